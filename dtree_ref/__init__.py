@@ -1,0 +1,1 @@
+"""The reference library of the course: decision trees and forests in numpy."""
