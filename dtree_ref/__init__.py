@@ -1,1 +1,121 @@
 """The reference library of the course: decision trees and forests in numpy."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from dtree_ref.datasets import credit, load
+from dtree_ref.explain import (
+    Rule,
+    describe_branch,
+    explain,
+    explain_decision,
+    format_rules,
+    tree_rules,
+)
+from dtree_ref.gain import best_feature, gain_ratio, information_gain, split_labels
+from dtree_ref.impurity import class_counts, class_shares, entropy, gini, majority
+from dtree_ref.node import Node
+from dtree_ref.pruning import prune, pruning_steps
+from dtree_ref.python_code import to_python
+from dtree_ref.questions import best_question, is_number_column, split_rows
+from dtree_ref.thresholds import (
+    best_threshold,
+    candidate_thresholds,
+    running_counts,
+    threshold_gain,
+)
+from dtree_ref.validation import (
+    accuracy,
+    confusion_counts,
+    holdout_split,
+    k_folds,
+    permutation_importance,
+)
+from dtree_ref.voting import (
+    bootstrap_rows,
+    forest_predict,
+    oob_accuracy,
+    out_of_bag_rows,
+    sample_features,
+    vote,
+)
+from dtree_ref.walking import count_leaves, decision_path, predict, predict_one, tree_depth
+
+if TYPE_CHECKING:
+    from dtree_ref.csv_files import read_table
+    from dtree_ref.forest import Forest, grow_forest
+    from dtree_ref.growth import grow_tree
+    from dtree_ref.storage import load_model, save_model
+
+# Loaded on first use, since checking an exercise needs none of them.
+_MODULE_OF = {
+    "Forest": "forest",
+    "grow_forest": "forest",
+    "grow_tree": "growth",
+    "load_model": "storage",
+    "read_table": "csv_files",
+    "save_model": "storage",
+}
+
+__all__ = [
+    "Forest",
+    "Node",
+    "Rule",
+    "accuracy",
+    "best_feature",
+    "best_question",
+    "best_threshold",
+    "bootstrap_rows",
+    "candidate_thresholds",
+    "class_counts",
+    "class_shares",
+    "confusion_counts",
+    "count_leaves",
+    "credit",
+    "decision_path",
+    "describe_branch",
+    "entropy",
+    "explain",
+    "explain_decision",
+    "forest_predict",
+    "format_rules",
+    "gain_ratio",
+    "gini",
+    "grow_forest",
+    "grow_tree",
+    "holdout_split",
+    "information_gain",
+    "is_number_column",
+    "k_folds",
+    "load",
+    "load_model",
+    "majority",
+    "oob_accuracy",
+    "out_of_bag_rows",
+    "permutation_importance",
+    "predict",
+    "predict_one",
+    "prune",
+    "pruning_steps",
+    "read_table",
+    "running_counts",
+    "sample_features",
+    "save_model",
+    "split_labels",
+    "split_rows",
+    "threshold_gain",
+    "to_python",
+    "tree_depth",
+    "tree_rules",
+    "vote",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

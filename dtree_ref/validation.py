@@ -1,0 +1,85 @@
+"""Judge a model on rows that it has not seen."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dtree_ref.values import Values, as_array, encode_labels, in_order, require_same_length
+
+
+def accuracy(truth: Values, predicted: Values) -> float:
+    """The share of rows that are predicted right.
+
+    >>> accuracy(["yes", "no", "no", "no"], ["yes", "no", "no", "yes"])
+    0.75
+    """
+    (true_codes, classes), (codes, guesses) = encode_labels(truth), encode_labels(predicted)
+    require_same_length(truth=true_codes, predicted=codes)
+    if len(codes) == 0:
+        raise ValueError("There are no rows, so there is no accuracy.")
+    code_of = {label: code for code, label in enumerate(classes)}
+    as_true_code = np.array([code_of.get(guess, -1) for guess in guesses])
+    return int(np.count_nonzero(as_true_code[codes] == true_codes)) / len(codes)
+
+
+def confusion_counts(truth: Values, predicted: Values) -> dict[tuple[Any, Any], int]:
+    """How many rows have each (true, predicted) pair of labels. Pairs with none are left out.
+
+    >>> confusion_counts(["bad", "good", "good"], ["good", "good", "good"])
+    {('bad', 'good'): 1, ('good', 'good'): 2}
+    """
+    (true_codes, classes), (codes, guesses) = encode_labels(truth), encode_labels(predicted)
+    require_same_length(truth=true_codes, predicted=codes)
+    pairs = Counter(zip(true_codes.tolist(), codes.tolist(), strict=True))
+    counts = {(classes[true], guesses[guess]): count for (true, guess), count in pairs.items()}
+    return {pair: counts[pair] for pair in in_order(counts)}
+
+
+def holdout_split(n: int, share: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Shuffle n row positions into (training rows, held-out rows), holding out round(n * share).
+
+    >>> training, held_out = holdout_split(10, 0.3, np.random.default_rng(0))
+    >>> len(training), len(held_out)
+    (7, 3)
+    """
+    if not 0 <= share <= 1:
+        raise ValueError(f"The share to hold out must be from 0 to 1, such as 0.25, not {share}.")
+    rows, held_out = rng.permutation(n), round(n * share)
+    return rows[held_out:], rows[:held_out]
+
+
+def k_folds(n: int, k: int, rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
+    """k pairs of (training rows, validation rows), in which each row is validated once.
+
+    >>> [len(validation) for _, validation in k_folds(10, 3, np.random.default_rng(0))]
+    [4, 3, 3]
+    """
+    if not 2 <= k <= n:
+        raise ValueError(f"k must be at least 2 and at most the number of rows ({n}), not {k}.")
+    folds = np.array_split(rng.permutation(n), k)
+    return [(np.concatenate(folds[:i] + folds[i + 1 :]), fold) for i, fold in enumerate(folds)]
+
+
+def permutation_importance(
+    predict: Callable[[pd.DataFrame], Values], X: pd.DataFrame, y: Values, rng: np.random.Generator
+) -> dict[Any, float]:
+    """How far accuracy drops when each column in turn is shuffled. `predict` is a function of X.
+
+    >>> X = pd.DataFrame({"hours": range(100), "noise": 0})
+    >>> rng = np.random.default_rng(0)
+    >>> drops = permutation_importance(lambda X: X["hours"] >= 50, X, X["hours"] >= 50, rng)
+    >>> drops["hours"] > 0.3, drops["noise"]
+    (True, 0.0)
+    """
+    y = as_array(y)
+    require_same_length(X=X, y=y)
+    baseline = accuracy(y, predict(X))
+    drops = {}
+    for feature, column in X.items():
+        shuffled = X.copy(deep=False)
+        shuffled[feature] = column.take(rng.permutation(len(X))).set_axis(X.index)
+        drops[feature] = baseline - accuracy(y, predict(shuffled))
+    return drops
