@@ -1,0 +1,224 @@
+"""Rows as points on a plane, and the regions that a model cuts it into."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from dtree_ref.figures.style import (
+    INK,
+    MUTED,
+    PAPER,
+    class_colours,
+    class_markers,
+    figure_of,
+    literal,
+    new_figure,
+    tint,
+)
+from dtree_ref.node import Node
+from dtree_ref.questions import is_number_column
+from dtree_ref.voting import forest_predict
+from dtree_ref.walking import predict
+
+MAX_CLASSES = 36
+Limits = tuple[float, float]
+
+
+def draw_points(
+    X: pd.DataFrame, y: Any, ax: Axes | None = None, *, title: Any = None, legend: bool = True
+) -> Figure:
+    """Draw each row of X, which has two number columns, in the colour and shape of its label."""
+    points, labels = _read_points(X, y)
+    ax = ax or _new_plane()
+    _scatter(ax, X, points, labels, _classes(labels), title, legend)
+    return figure_of(ax)
+
+
+def draw_regions(
+    model: Any,
+    X: pd.DataFrame,
+    y: Any,
+    *,
+    ax: Axes | None = None,
+    title: Any = None,
+    legend: bool = True,
+    resolution: int = 120,
+) -> Figure:
+    """Shade the plane by what `model` predicts, and draw the rows of X on top.
+
+    X has two number columns. `model` is a Node, a list of Nodes that vote, a Forest or anything
+    else with `predict`, or a function of X. One tree's edges are exact; other models are asked on
+    a grid, `resolution` cells each way. A Forest is much quicker than the list of its trees.
+    """
+    points, labels = _read_points(X, y)
+    across, up = (
+        _cell_edges(model, feature, _limits(values), resolution)
+        for feature, values in zip(X.columns, points.T, strict=True)
+    )
+    cells, predicted = _predict_cells(_predictor(model), X.columns, across, up)
+    classes = _classes([*labels, *predicted])
+    colours = class_colours(classes)
+    shades = to_rgba_array([tint(colours[label]) for label in predicted])
+    ax = ax or _new_plane()
+    ax.pcolormesh(across, up, shades[cells], zorder=0)
+    borders = LineCollection(_borders(cells, across, up), colors=MUTED, linewidths=0.6, zorder=1)
+    ax.add_collection(borders, autolim=False)
+    _scatter(ax, X, points, labels, classes, title, legend)
+    return figure_of(ax)
+
+
+def _new_plane() -> Axes:
+    return new_figure(size=(6, 4.2))[1]
+
+
+def _read_points(X: pd.DataFrame, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that have a place on the plane, as (rows, 2) floats, and their labels."""
+    if not isinstance(X, pd.DataFrame) or X.shape[1] != 2:
+        found = f"{X.shape[1]} columns" if isinstance(X, pd.DataFrame) else type(X).__name__
+        raise ValueError(
+            f"A plane needs a DataFrame of two number columns (got {found}). "
+            "Choose two, as in X[['first', 'second']]."
+        )
+    for feature, column in X.items():
+        if not is_number_column(column):
+            raise ValueError(f"The column {feature!r} is not numbers. Choose two number columns.")
+    if len(X) != len(y):
+        raise ValueError(f"X has {len(X)} rows but y has {len(y)} labels. Give each row one label.")
+    points, labels = X.to_numpy(float, na_value=np.nan), np.asarray(y, dtype=object)
+    if pd.isna(labels).any():
+        raise ValueError(f"Row {pd.isna(labels).argmax()} has no label. Drop it or give it one.")
+    placed = np.isfinite(points).all(axis=1)
+    if not placed.any():
+        raise ValueError("No row has a number in both columns, so there is nothing to draw.")
+    return points[placed], labels[placed]
+
+
+def _classes(labels: Iterable[Any]) -> list[Any]:
+    classes = list(dict.fromkeys(labels))
+    if len(classes) > MAX_CLASSES:
+        raise ValueError(
+            f"There are {len(classes)} classes, and a figure can tell {MAX_CLASSES} apart. "
+            "Check that y and the predictions are labels, not measurements."
+        )
+    return classes
+
+
+def _limits(values: np.ndarray) -> Limits:
+    low, high = float(values.min()), float(values.max())
+    margin = 0.07 * (high - low) or max(0.5, 0.07 * abs(low))
+    return low - margin, high + margin
+
+
+def _predictor(model: Any) -> Callable[[pd.DataFrame], Any]:
+    if isinstance(model, Node):
+        return lambda X: predict(model, X)
+    if isinstance(model, list | tuple):
+        return lambda X: forest_predict(list(model), X)
+    if hasattr(model, "predict"):
+        return model.predict
+    if callable(model):
+        return model
+    raise TypeError(
+        f"Cannot draw the regions of a {type(model).__name__}. "
+        "Give a tree, a forest, a list of trees or a function of X."
+    )
+
+
+def _cell_edges(model: Any, feature: Any, limits: Limits, resolution: int) -> np.ndarray:
+    """Where to cut one axis. A tree can only change its answer at one of its thresholds."""
+    if isinstance(model, Node):
+        inside = {cut for cut in _thresholds(model, feature) if limits[0] < cut < limits[1]}
+        if len(inside) <= 2 * resolution:
+            return np.array(sorted({*limits, *inside}))
+    return np.linspace(*limits, resolution + 1)
+
+
+def _thresholds(tree: Node, feature: Any) -> list[float]:
+    found, waiting, seen = [], [tree], set()
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Node) and node.branches and id(node) not in seen:
+            seen.add(id(node))
+            waiting.extend(node.branches.values())
+            if node.feature == feature and node.threshold is not None:
+                found.append(node.threshold)
+    return found
+
+
+def _predict_cells(
+    predictor: Callable[[pd.DataFrame], Any], features: Any, across: np.ndarray, up: np.ndarray
+) -> tuple[np.ndarray, list[Any]]:
+    """The classes predicted, after an (up, across) array of positions in that list."""
+    xs, ys = np.meshgrid((across[:-1] + across[1:]) / 2, (up[:-1] + up[1:]) / 2)
+    grid = pd.DataFrame(np.column_stack([xs.ravel(), ys.ravel()]), columns=features)
+    answers = np.asarray(predictor(grid), dtype=object)
+    if answers.shape != (len(grid),):
+        raise ValueError(
+            f"The model must give one label for each row, but for {len(grid)} rows it gave "
+            + (f"an array of shape {answers.shape}." if answers.ndim else f"{answers.item()!r}.")
+        )
+    cells, classes = pd.factorize(answers, use_na_sentinel=False)
+    return cells.reshape(xs.shape), list(classes)
+
+
+def _borders(cells: np.ndarray, across: np.ndarray, up: np.ndarray) -> list[Any]:
+    """The sides shared by cells of different classes."""
+    upright = zip(*np.nonzero(cells[:, 1:] != cells[:, :-1]), strict=True)
+    level = zip(*np.nonzero(cells[1:] != cells[:-1]), strict=True)
+    return [
+        *([(across[j + 1], up[i]), (across[j + 1], up[i + 1])] for i, j in upright),
+        *([(across[j], up[i + 1]), (across[j + 1], up[i + 1])] for i, j in level),
+    ]
+
+
+def _scatter(
+    ax: Axes,
+    X: pd.DataFrame,
+    points: np.ndarray,
+    labels: np.ndarray,
+    classes: list[Any],
+    title: Any,
+    legend: bool,
+) -> None:
+    colours, markers = class_colours(classes), class_markers(classes)
+    size = float(np.clip(22 / len(points) ** 0.25, 2.5, 9))
+    lines = {}
+    for label, colour in colours.items():
+        xs, ys = points[labels == label].T
+        (lines[label],) = ax.plot(
+            xs, ys, linestyle="", marker=markers[label], markersize=size, color=colour,
+            markeredgecolor=PAPER, markeredgewidth=size / 14,
+        )  # fmt: skip
+    ax.set(xlim=_limits(points[:, 0]), ylim=_limits(points[:, 1]))
+    ax.set(xlabel=literal(X.columns[0]), ylabel=literal(X.columns[1]))
+    ax.locator_params(nbins=6)
+    if title is not None:
+        ax.set_title(literal(title), loc="left", fontsize=11, color=INK)
+    if legend:
+        _add_legend(ax, lines, title, 7 / size)
+
+
+def _add_legend(ax: Axes, lines: dict[Any, Line2D], title: Any, marker_scale: float) -> None:
+    """Put the legend above the axes, where it hides no point, unless there is no room there."""
+    names = [str(label) for label in lines]
+    room = ax.get_position().width * figure_of(ax).get_figwidth() * 72
+    needed = sum(5.6 * len(name) + 22 for name in names) + 6.4 * len(str(title or ""))
+    place: dict[str, Any] = (
+        {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": len(names), "frameon": False}
+        if needed <= room
+        else {"loc": "best", "ncols": -(-len(names) // 12), "facecolor": PAPER}
+    )
+    legend = ax.legend(
+        list(lines.values()), ["?"] * len(names), fontsize=9, labelcolor=INK, borderaxespad=0.1,
+        handlelength=1, handletextpad=0.3, columnspacing=1, markerscale=marker_scale, **place,
+    )  # fmt: skip
+    # Named afterwards, as some versions of matplotlib leave out a name that starts with "_".
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(literal(name))

@@ -1,0 +1,173 @@
+"""Draw a tree, or several side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from dtree_ref.figures import tree_words as words
+from dtree_ref.figures.style import INK, MUTED, class_colours, figure_of, new_figure
+from dtree_ref.figures.tree_layout import Layout, Path, Words, fit_tree
+from dtree_ref.figures.tree_shapes import Marks, paint_tree, write
+from dtree_ref.node import Node
+from dtree_ref.walking import branch_key, decision_path
+
+# In points. A notebook shrinks anything wider, but it can scroll down.
+PAGE_WIDTH, PAGE_HEIGHT = 720.0, 1500.0
+MARGIN = 10.0
+
+
+@dataclass
+class _Panel:
+    """A laid-out tree, with a title above it and a note below."""
+
+    layout: Layout
+    marks: Marks
+    title: Words
+    note: Words
+
+    @property
+    def top(self) -> float:
+        return MARGIN + (self.title.height + 8 if self.title.lines else 0)
+
+    @property
+    def width(self) -> float:
+        return max(self.layout.width, self.title.width, self.note.width) + 2 * MARGIN
+
+    @property
+    def height(self) -> float:
+        bottom = MARGIN + (self.note.height + 8 if self.note.lines else 0)
+        return self.top + self.layout.height + bottom
+
+
+def draw_tree(
+    tree: Node,
+    *,
+    ax: Axes | None = None,
+    max_depth: int | None = None,
+    row: Mapping[Any, Any] | None = None,
+    highlight: Sequence[Any] | None = None,
+    title: Any = None,
+) -> Figure:
+    """Draw a tree: questions in the nodes, answers on the branches, leaves coloured by class.
+
+    The figure is sized to the tree; given `ax`, the tree is sized to that (do so in an explorer, to
+    keep one size). A wide tree is turned on its side. Levels that would be too small to read, or
+    are below `max_depth`, are cut, and the figure says so.
+
+    `row` lights up the path of that row. `highlight` rings one node, given as the branch keys that
+    lead to it: `()` is the root, and `("sunny", True)` is two levels down.
+    """
+    marks = Marks(None if row is None else _route(tree, row), _as_path(highlight))
+    room = (PAGE_WIDTH, PAGE_HEIGHT) if ax is None else _room_in(ax)
+    panel = _panel(tree, room, max_depth, marks, title)
+    if ax is None:
+        return _draw_panels([panel])
+    _paint_panel(ax, panel, _colours([panel]), room)
+    return figure_of(ax)
+
+
+def draw_trees(
+    trees: Mapping[Any, Node],
+    highlight: Sequence[Any] | None = None,
+    *,
+    max_depth: int | None = None,
+    row: Mapping[Any, Any] | None = None,
+) -> Figure:
+    """Draw `{title: tree}` side by side at one scale, on more rows if the page is too narrow.
+
+    The other arguments are as for `draw_tree`, and apply to every tree.
+    """
+    if not trees:
+        raise ValueError("There are no trees to draw. Give a dict such as {'My tree': tree}.")
+    panels = []
+    for title, tree in trees.items():
+        marks = Marks(None if row is None else _route(tree, row), _as_path(highlight))
+        panels.append(_panel(tree, (PAGE_WIDTH, PAGE_HEIGHT), max_depth, marks, title))
+    return _draw_panels(panels)
+
+
+def _as_path(keys: Sequence[Any] | None) -> Path | None:
+    if keys is not None and not isinstance(keys, tuple | list):
+        raise TypeError(f"highlight is a tuple of branch keys. For one key, write ({keys!r},).")
+    return None if keys is None else tuple(keys)
+
+
+def _route(tree: Node, row: Mapping[Any, Any]) -> Path:
+    return tuple(branch_key(node, row) for node in decision_path(tree, row)[:-1])
+
+
+def _room_in(ax: Axes) -> tuple[float, float]:
+    width, height = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
+    return width * 72 / ax.figure.dpi, height * 72 / ax.figure.dpi
+
+
+def _panel(
+    tree: Node, room: tuple[float, float], max_depth: int | None, marks: Marks, title: Any
+) -> _Panel:
+    if max_depth is not None and max_depth < 0:
+        raise ValueError(f"max_depth is {max_depth}. Use 0 for the root alone, or more.")
+    heading = Words(() if title is None else tuple(words.wrap(str(title), 70)), 11.5)
+    keep = [path for path in (marks.route, marks.highlight) if path]
+    inner = max(room[0] - 2 * MARGIN, 1), max(room[1] - 2 * MARGIN - heading.height, 1)
+    layout = fit_tree(tree, inner, max_depth, keep)
+    return _Panel(layout, marks, heading, Words(_cut_note(layout), 9))
+
+
+def _cut_note(layout: Layout) -> tuple[str, ...]:
+    cut = [box for box in layout.boxes if box.cut]
+    depths = [len(box.path) for box in cut if words.branches_of(box.node)]
+    if depths:
+        return (f"Cut at depth {min(depths)}: the tree goes on past each dashed box.",)
+    return ("Cut: the dashed box counts the branches left out.",) if cut else ()
+
+
+def _colours(panels: list[_Panel]) -> dict[str, str]:
+    """Colours by the name of the class, since a broken tree's labels may not be hashable."""
+    nodes = [box.node for panel in panels for box in panel.layout.boxes]
+    names = {str(label) for node in nodes for label in words.counts_of(node)}
+    names |= {
+        str(node.label) for node in nodes if isinstance(node, Node) and node.label is not None
+    }
+    return class_colours(names)
+
+
+def _draw_panels(panels: list[_Panel]) -> Figure:
+    rows: list[list[_Panel]] = [[]]
+    for panel in panels:
+        if rows[-1] and sum(other.width for other in [*rows[-1], panel]) > 1.35 * PAGE_WIDTH:
+            rows.append([])
+        rows[-1].append(panel)
+    gap = 2 * MARGIN
+    widths = [sum(panel.width + gap for panel in row) - gap for row in rows]
+    heights = [max(panel.height for panel in row) for row in rows]
+    width, height = max(widths), sum(heights)
+    # A notebook would shrink a larger figure anyway, so its pixels would be wasted.
+    scale = min(1, 2 * PAGE_WIDTH / width, 4 * PAGE_HEIGHT / height)
+    figure, spare = new_figure(size=(width * scale / 72, height * scale / 72))
+
+    colours, top = _colours(panels), height
+    for row, row_width, row_height in zip(rows, widths, heights, strict=True):
+        left, top = (width - row_width) / 2, top - row_height
+        for panel in row:
+            ax = spare if panel is panels[0] else figure.add_axes((0, 0, 1, 1))
+            ax.set_position((left / width, top / height, panel.width / width, row_height / height))
+            _paint_panel(ax, panel, colours, (panel.width, row_height))
+            left += panel.width + gap
+    return figure
+
+
+def _paint_panel(
+    ax: Axes, panel: _Panel, colours: dict[str, str], room: tuple[float, float]
+) -> None:
+    # A small tree is not blown up to fill the axes: it hangs from the top at its natural size.
+    shrink = max(1, panel.width / room[0], panel.height / room[1])
+    middle, half = panel.layout.width / 2, shrink * room[0] / 2
+    ax.set_axis_off()
+    ax.set(xlim=(middle - half, middle + half), ylim=(shrink * room[1] - panel.top, -panel.top))
+    ax.set_aspect("equal", anchor="N")
+    paint_tree(ax, panel.layout, colours, panel.marks)
+    write(ax, panel.title, middle, MARGIN - panel.top, INK)
+    write(ax, panel.note, middle, panel.layout.height + 8, MUTED)
