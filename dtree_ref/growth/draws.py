@@ -1,0 +1,44 @@
+"""Random draws. Each node has its own seed, so a tree is the same whatever grows beside it."""
+
+from typing import Any
+
+import numpy as np
+
+
+def tree_seeds(random_state: Any, n_trees: int) -> np.ndarray:
+    """A seed for each root, from None, a whole number, a Generator or a RandomState."""
+    if isinstance(random_state, np.random.RandomState):
+        random_state = random_state.randint(2**31 - 1)
+    try:
+        rng = np.random.default_rng(random_state)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            "random_state must be None, a whole number, 0 or more, or a numpy random generator, "
+            f"not {random_state!r}."
+        ) from error
+    return rng.integers(2**64, size=n_trees, dtype=np.uint64)
+
+
+def bootstrap_sample(seed: int, n_rows: int) -> np.ndarray:
+    return np.random.default_rng(seed).integers(n_rows, size=n_rows)
+
+
+def mix(seeds: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """The numbers at these steps of the SplitMix64 streams that start at these seeds."""
+    bits = seeds + (steps + 1).astype(np.uint64) * 0x9E3779B97F4A7C15
+    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
+    return bits ^ (bits >> 31)
+
+
+def draw_features(seeds: np.ndarray, n_drawn: int, n_features: int) -> np.ndarray:
+    """(n_drawn, nodes): different features for each node, rising down each column."""
+    if n_drawn >= n_features:
+        return np.broadcast_to(np.arange(n_features)[:, None], (n_features, len(seeds)))
+    # Floyd's sampling: draw from a range that grows by one, and on a repeat take its new top.
+    tops = np.arange(n_features - n_drawn, n_features)[:, None]
+    drawn = (((mix(seeds, tops) >> 32) * (tops + 1).astype(np.uint64)) >> 32).astype(np.int32)
+    for step in range(1, n_drawn):
+        drawn[step, (drawn[:step] == drawn[step]).any(axis=0)] = tops[step, 0]
+    drawn.sort(axis=0)
+    return drawn.astype(np.intp)
