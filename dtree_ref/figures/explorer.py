@@ -7,6 +7,7 @@ from typing import Any
 
 import ipywidgets
 from IPython.display import display
+from matplotlib.figure import Figure
 
 from dtree_ref.figures.controls import Control, read_control
 from dtree_ref.figures.style import Picture, show_png
@@ -26,7 +27,7 @@ _STILL_HTML = f"""<style>
 </style><em class="dtree-still">{STILL_NOTE}</em>"""
 
 
-def explore(draw: Callable[..., Picture], /, **controls: Any) -> None:
+def explore(draw: Callable[..., Figure], /, **controls: Any) -> None:
     """Show `draw(**values)` under one control for each keyword, and redraw it as they move.
 
         explore(draw_bag, apples=Slider(range(11), start=5), measure=["entropy", "Gini"])
@@ -48,7 +49,7 @@ def explore(draw: Callable[..., Picture], /, **controls: Any) -> None:
 class Explorer:
     """The widgets behind `explore`. A test moves one with `explorer.inputs[name].index = 3`."""
 
-    def __init__(self, draw: Callable[..., Picture], controls: dict[str, Any]) -> None:
+    def __init__(self, draw: Callable[..., Figure], controls: dict[str, Any]) -> None:
         self.draw = draw
         self.controls = {name: read_control(name, given) for name, given in controls.items()}
         self.frame = lru_cache(FRAMES_KEPT)(self._draw_frame)

@@ -121,7 +121,8 @@ def new_figure(
     """
     width, height = size or (min(2.2 + 3.8 * columns, 10), 0.8 + 2.9 * rows)
     with matplotlib.rc_context(_AXES_STYLE):
-        figure = Picture((width, height), DPI, PAPER, layout="constrained" if fit else "none")
+        figure = Picture((width, height), DPI, facecolor=PAPER)
+        figure.set_layout_engine("constrained" if fit else "none")
         FigureCanvasAgg(figure)
         if not fit:
             _set_margins(figure, rows, columns)
