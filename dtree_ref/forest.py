@@ -1,29 +1,37 @@
 """Random forests: many trees, each grown on a bootstrap sample, that vote."""
 
-from collections.abc import Iterable
-from functools import cached_property
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from dtree_ref.growth.draws import bootstrap_sample, tree_seeds
-from dtree_ref.growth.grower import grow_trees
-from dtree_ref.growth.inputs import read_rows
-from dtree_ref.growth.nodes import to_node
-from dtree_ref.growth.prediction import Cells, Routes, count_votes, make_routes
+from dtree_ref.growth.grower import grow_batch
+from dtree_ref.growth.model import Model
+from dtree_ref.growth.prediction import count_votes
 from dtree_ref.growth.settings import Settings, whole_number
-from dtree_ref.growth.table import encode
-from dtree_ref.growth.trees import Trees
+from dtree_ref.growth.table import Table, encode
+from dtree_ref.growth.trees import join
 from dtree_ref.node import Node
 from dtree_ref.voting import forest_predict, out_of_bag_rows
 
+# Small trees grow together, about this many rows in all, to share the cost of each numpy call.
+BATCH_ROWS = 250_000
+# Fewer (tree, row) walks than this are done before threads could be started.
+WALKS_PER_JOB = 200_000
 
+
+@dataclass(eq=False, repr=False)
 class Forest:
     """Trees that vote. Make one with `grow_forest` or `Forest.from_trees`."""
 
-    def __init__(self, arrays: Trees | None, seeds: list[int], n_rows: int) -> None:
-        self.arrays, self._seeds, self._n_rows = arrays, seeds, n_rows
-        self.oob_accuracy = float("nan")
+    model: Model | None = None  # None when the forest was made from Nodes
+    seeds: list[int] = field(default_factory=list)
+    # The accuracy on the training rows, each voted on by the trees that did not see it.
+    oob_accuracy: float = math.nan
 
     @classmethod
     def from_trees(
@@ -32,41 +40,32 @@ class Forest:
         samples: Iterable[Any] | None = None,
         oob_accuracy: float | None = None,
     ) -> "Forest":
-        """A forest of trees that exist already, with their samples and score if known."""
-        forest = cls(None, [], 0)
+        """A forest of trees that exist already, with their samples and score if they are known."""
+        forest = cls(oob_accuracy=math.nan if oob_accuracy is None else oob_accuracy)
         forest.trees = list(trees)
         forest.samples = [np.asarray(rows) for rows in (() if samples is None else samples)]
-        forest.oob_accuracy = float("nan") if oob_accuracy is None else oob_accuracy
         return forest
 
     @cached_property
     def trees(self) -> list[Node]:
-        assert self.arrays is not None
-        return [to_node(self.arrays, index) for index in range(len(self.arrays))]
+        """Each tree's root. To vote with changed trees, pass them to `Forest.from_trees`."""
+        return self.model.roots if self.model else []
 
     @cached_property
     def samples(self) -> list[np.ndarray]:
-        return [bootstrap_sample(seed, self._n_rows) for seed in self._seeds]
-
-    @cached_property
-    def _routes(self) -> Routes:
-        return make_routes(self.arrays)
-
-    def votes(self, X: Any, out_of_bag: bool = False) -> np.ndarray:
-        schema = self.arrays.schema
-        cells = Cells.of(read_rows(schema, X, self._routes.asked))
-        n = cells.n_rows
-        rows = np.arange(n)
-        voters = (
-            (tree, out_of_bag_rows(n, bootstrap_sample(seed, n)) if out_of_bag else rows)
-            for tree, seed in enumerate(self._seeds)
-        )
-        return count_votes(self._routes, cells, len(schema.classes), voters)
+        """The positions of the rows that each tree was grown on."""
+        n_rows = int(self.model.trees.counts[0].sum()) if self.model else 0
+        return [bootstrap_sample(seed, n_rows) for seed in self.seeds]
 
     def predict(self, X: Any) -> np.ndarray:
-        if self.arrays is None:
+        """The trees' majority vote for each row of a table."""
+        if self.model is None:
             return forest_predict(self.trees, X)
-        return self.arrays.schema.classes.take(self.votes(X).argmax(axis=1))
+        return self.model.schema.classes.take(votes(self.model, X).argmax(axis=1))
+
+    def __repr__(self) -> str:
+        n_trees = len(self.seeds or self.trees)
+        return f"<Forest of {n_trees} tree{'s' * (n_trees != 1)}>"
 
 
 def grow_forest(
@@ -82,13 +81,71 @@ def grow_forest(
     random_state: Any = None,
     n_jobs: int | None = None,
 ) -> Forest:
+    """Grow each tree on its own bootstrap sample, drawing `max_features` afresh at every node.
+
+    >>> X, y = {"hours": [1, 2, 3, 7, 8, 9]}, ["fail"] * 3 + ["pass"] * 3
+    >>> grow_forest(X, y, 25, random_state=0).predict({"hours": [0, 10]}).tolist()
+    ['fail', 'pass']
+    """
     table = encode(X, y)
     settings = Settings.checked(
         table, criterion, max_depth, min_samples_split, min_samples_leaf, max_features
     )
     seeds = tree_seeds(random_state, whole_number("n_trees", n_trees, 1))
-    forest = Forest(grow_trees(table, settings, seeds, True), seeds.tolist(), table.n_rows)
-    votes = forest.votes(table.frame, out_of_bag=True)
-    if (voted := votes.any(axis=1)).any():
-        forest.oob_accuracy = float((votes.argmax(axis=1) == table.labels)[voted].mean())
-    return forest
+    model = grow_many(table, settings, seeds, n_jobs)
+    ballots = votes(model, table.frame, n_jobs, out_of_bag=seeds.tolist())
+    return Forest(model, seeds.tolist(), voted_accuracy(ballots, table.labels))
+
+
+def grow_many(table: Table, settings: Settings, seeds: np.ndarray, n_jobs: int | None) -> Model:
+    """A tree for each seed. A tree depends only on its seed, so the batches do not matter."""
+    n_workers = _count_workers(n_jobs)
+    rounds = math.ceil(len(seeds) / max(1, BATCH_ROWS // table.n_rows) / n_workers)
+    batches = np.array_split(seeds, min(rounds * n_workers, len(seeds)))
+    grown = _map(partial(grow_batch, table, settings, bootstrap=True), batches, n_workers)
+    return Model(table.schema, join(table, grown))
+
+
+def votes(
+    model: Model, X: Any, n_jobs: int | None = None, out_of_bag: list[int] | None = None
+) -> np.ndarray:
+    """(rows, classes) votes. Given the trees' seeds, each votes only on rows that it left out."""
+    cells, n_trees = model.read(X), len(model.trees)
+    n_rows, all_rows = cells.n_rows, np.arange(cells.n_rows)
+
+    def rows_for(tree: int) -> np.ndarray:
+        if out_of_bag is None:
+            return all_rows
+        return out_of_bag_rows(n_rows, bootstrap_sample(out_of_bag[tree], n_rows))
+
+    def count(trees: range) -> np.ndarray:
+        voters = ((tree, rows_for(tree)) for tree in trees)
+        return count_votes(model.routes, cells, len(model.schema.classes), voters)
+
+    n_parts = min(_count_workers(n_jobs), n_trees, 1 + n_trees * n_rows // WALKS_PER_JOB)
+    parts = [range(first, n_trees, n_parts) for first in range(n_parts)]
+    first, *others = _map(count, parts, n_parts)
+    return sum(others, first)
+
+
+def voted_accuracy(ballots: np.ndarray, labels: np.ndarray) -> float:
+    """The accuracy over the rows that have a vote, or NaN if none has."""
+    voted = ballots.any(axis=1)
+    return float((ballots.argmax(axis=1) == labels)[voted].mean()) if voted.any() else math.nan
+
+
+def _count_workers(n_jobs: Any) -> int:
+    from joblib import effective_n_jobs
+
+    if n_jobs is not None and (not isinstance(n_jobs, int | np.integer) or n_jobs == 0):
+        raise ValueError(f"n_jobs must be None, a number of jobs, or -1 for all, not {n_jobs!r}.")
+    return effective_n_jobs(n_jobs)
+
+
+def _map(function: Callable[[Any], Any], items: list[Any], n_workers: int) -> list[Any]:
+    from joblib import Parallel, delayed
+
+    if n_workers == 1 or len(items) == 1:
+        return [function(item) for item in items]
+    # Threads share the table, and numpy works outside the interpreter's lock.
+    return Parallel(n_workers, prefer="threads")(delayed(function)(item) for item in items)

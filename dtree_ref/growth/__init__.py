@@ -15,9 +15,7 @@ prediction  walk many rows down many trees
 
 from typing import Any
 
-from dtree_ref.growth.draws import tree_seeds
-from dtree_ref.growth.grower import grow_trees
-from dtree_ref.growth.nodes import to_node
+from dtree_ref.growth.model import grow_one
 from dtree_ref.growth.settings import Settings
 from dtree_ref.growth.table import encode
 from dtree_ref.node import Node
@@ -44,4 +42,4 @@ def grow_tree(
     settings = Settings.checked(
         table, criterion, max_depth, min_samples_split, min_samples_leaf, max_features
     )
-    return to_node(grow_trees(table, settings, tree_seeds(random_state, 1)), 0)
+    return grow_one(table, settings, random_state).roots[0]

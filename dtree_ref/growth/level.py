@@ -1,6 +1,7 @@
 """The open nodes of one depth with their rows, and how the rows move on to the next depth."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -51,8 +52,7 @@ class Level:
         )
 
 
-@dataclass(frozen=True)
-class Questions:
+class Questions(NamedTuple):
     """The question of each node of a level. Every array is (nodes,)."""
 
     features: np.ndarray  # -1 where nothing can be asked

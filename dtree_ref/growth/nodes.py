@@ -1,14 +1,14 @@
 """Turn arrays of trees into Nodes."""
 
+from dtree_ref.growth.inputs import Schema
 from dtree_ref.growth.trees import Trees
 from dtree_ref.node import Node
 
 
-def to_node(trees: Trees, index: int) -> Node:
+def to_node(schema: Schema, trees: Trees, index: int) -> Node:
     """The root of one of the trees."""
     first, stop = trees.starts[index : index + 2].tolist()
     run = slice(first, stop)
-    schema = trees.schema
     classes = schema.classes.tolist()
     nodes = [Node(classes[label]) for label in trees.labels[run].tolist()]
     places, labels = trees.counts[run].nonzero()

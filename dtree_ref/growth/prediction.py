@@ -5,86 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtree_ref.growth.runs import ranges, starts_of
-from dtree_ref.growth.trees import Trees
+from dtree_ref.growth.routes import Routes
 
 # This many walkers step together: enough to pay for a numpy call, few enough to stay in cache.
 POOL = 16_000
 # Trees vote in groups of about this many (tree, row) walks.
 GROUP = 200_000
-# A jump table has a slot for every value that a category question could meet. Past this many
-# slots for each node, the branches are searched instead.
-SLOTS_PER_NODE = 16
-
-
-@dataclass(frozen=True, eq=False)
-class Routes:
-    """Trees arranged for stepping. A walker at a leaf stays where it is.
-
-    With categories, an answer picks a slot and the slot holds the next node. Each category
-    question then has a leaf of its own, numbered after the real nodes, for values with no branch.
-    """
-
-    roots: np.ndarray  # (trees,)
-    asked: list[int]  # the features that some node asks about
-    features: np.ndarray  # (stops,) -1 at a leaf
-    thresholds: np.ndarray  # (stops,) NaN where no number passes
-    blanks_high: np.ndarray  # (stops,)
-    firsts: np.ndarray  # (stops,) the first child, or with categories the first slot
-    labels: np.ndarray  # (stops,)
-    jumps: "Jumps | None"
-
-
-@dataclass(frozen=True, eq=False)
-class Jumps:
-    is_category: np.ndarray  # (stops,) 1.0 or 0.0
-    origins: np.ndarray  # (stops,) the real node that each stop stands for
-    slots: np.ndarray | None  # the slots at which `targets` changes, or None if it lists them all
-    targets: np.ndarray
-
-
-def make_routes(trees: Trees) -> Routes:
-    features = trees.features.astype(np.intp)
-    asked = np.bincount(features + 1)[1:].nonzero()[0].tolist()
-    thresholds = np.where(trees.thresholds == np.inf, np.nan, trees.thresholds)
-    roots, firsts = trees.starts[:-1], trees.first_children.astype(np.intp)
-    choices = ((features >= 0) & np.isnan(trees.thresholds)).nonzero()[0]
-    if len(choices) == 0:
-        return Routes(
-            roots, asked, features, thresholds, trees.blanks_high, firsts, trees.labels, None
-        )
-    firsts, jumps = _jumps(trees, choices)
-    extra = len(choices)
-    features = np.append(features, np.full(extra, -1))
-    thresholds = np.append(thresholds, np.full(extra, np.nan))
-    blanks_high = np.append(trees.blanks_high, np.zeros(extra, dtype=bool))
-    labels = trees.labels.take(jumps.origins)
-    return Routes(roots, asked, features, thresholds, blanks_high, firsts, labels, jumps)
-
-
-def _jumps(trees: Trees, choices: np.ndarray) -> tuple[np.ndarray, Jumps]:
-    """Each stop's first slot, and where the slots lead. `choices` are the category questions."""
-    n_nodes = len(trees.features)
-    origins = np.append(np.arange(n_nodes), choices)
-    n_values = np.array([len(values or ()) for values in trees.schema.categories])
-    widths = np.ones(len(origins), dtype=np.intp)
-    widths[:n_nodes] += trees.features >= 0
-    widths[choices] = n_values.take(trees.features.take(choices)) + 1
-    starts = starts_of(widths)
-    fallbacks = np.arange(len(origins), dtype=np.int32)
-    fallbacks[choices] = np.arange(n_nodes, len(origins))
-    is_category = (fallbacks != np.arange(len(origins))).astype(np.float32)
-
-    children = ranges(trees.first_children, trees.n_children)
-    child_slots = starts[:n_nodes].repeat(trees.n_children) + trees.branches.take(children)
-    if starts[-1] <= SLOTS_PER_NODE * n_nodes + 100_000:
-        slots, targets = None, fallbacks.repeat(widths)
-        targets[child_slots] = children
-    else:
-        slots = np.unique(np.concatenate([starts[:-1], child_slots, child_slots + 1]))
-        targets = fallbacks.take(starts.searchsorted(slots, side="right") - 1)
-        targets[slots.searchsorted(child_slots)] = children
-    return starts[:-1], Jumps(is_category, origins, slots, targets)
 
 
 @dataclass(frozen=True)
@@ -151,10 +77,10 @@ def _step(
     return jumps.targets.take(following, mode="clip").astype(np.intp)
 
 
-def final_nodes(routes: Routes, rows: np.ndarray) -> np.ndarray:
+def final_nodes(routes: Routes, cells: Cells) -> np.ndarray:
     """The node of the first tree at which each row ends."""
-    positions = np.arange(len(rows))
-    stops = final_stops(routes, Cells.of(rows), np.zeros_like(positions), positions)
+    positions = np.arange(cells.n_rows)
+    stops = final_stops(routes, cells, np.zeros_like(positions), positions)
     return stops if routes.jumps is None else routes.jumps.origins.take(stops)
 
 

@@ -42,3 +42,8 @@ def stable_order(groups: np.ndarray, n_groups: int) -> np.ndarray:
     keys |= np.arange(len(keys), dtype=keys.dtype)
     keys.sort()
     return np.bitwise_and(keys, (1 << bits) - 1, dtype=np.intp)
+
+
+def row_sums(matrix: np.ndarray) -> np.ndarray:
+    """matrix.sum(axis=1), which numpy does slowly when the rows are short."""
+    return matrix @ np.ones(matrix.shape[1], dtype=np.intp)
