@@ -1,0 +1,28 @@
+"""The course's tutor and grader. Lessons use the names exported here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from autograder.study.checks import CheckFailed, check, hint
+    from autograder.study.dashboard import dashboard
+    from autograder.study.practice import practice
+    from autograder.study.unfinished import start_lesson
+
+__all__ = ["CheckFailed", "check", "dashboard", "hint", "practice", "start_lesson"]
+
+_MODULES = {
+    "CheckFailed": "checks",
+    "check": "checks",
+    "hint": "checks",
+    "dashboard": "dashboard",
+    "practice": "practice",
+    "start_lesson": "unfinished",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on demand, so that `dtree --help` does not wait for numpy.
+    if name not in _MODULES:
+        raise AttributeError(f"module 'autograder' has no attribute {name!r}")
+    return getattr(import_module(f"autograder.study.{_MODULES[name]}"), name)

@@ -1,0 +1,135 @@
+"""Turn whatever an answer returned into JSON values, and those into plain Python.
+
+Only built-in values and Nodes come out, so no method of the answer's runs while it is judged.
+"""
+
+import numbers
+from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence, Set
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dtree_ref import Node
+
+MAX_VALUES = 50_000
+MAX_NESTING = 60
+MAX_TEXT = 2_000
+_SEQUENCES = (Sequence, np.ndarray, pd.Index, pd.api.extensions.ExtensionArray, Iterator)
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """A value that no exercise asks for, known only by a description."""
+
+    description: str
+
+    def __repr__(self) -> str:
+        return self.description
+
+
+class Indexed(list[Any]):
+    """A pandas Series: a list of its values that can also stand for a dict."""
+
+    def __init__(self, pairs: Sequence[tuple[Any, Any]]) -> None:
+        super().__init__(value for _, value in pairs)
+        self.by_index = dict(pairs)
+
+
+class Unordered(list[Any]):
+    """A set, whose members are in no order that an answer could rely on."""
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def encode(value: Any) -> Any:
+    try:
+        return _Encoder().encode(value, 0)
+    except _TooLarge:
+        return {"unusable": "something huge, or something that contains itself"}
+
+
+class _Encoder:
+    def __init__(self) -> None:
+        self.values_left = MAX_VALUES
+
+    def encode(self, value: Any, nesting: int) -> Any:
+        self.values_left -= 1
+        if self.values_left < 0 or nesting > MAX_NESTING:
+            raise _TooLarge
+        if isinstance(value, np.generic | np.ndarray):
+            value = value.tolist()
+        if value is None or isinstance(value, bool):
+            return value
+        if isinstance(value, str):
+            return str(value)[:MAX_TEXT]
+        if isinstance(value, int):
+            if value.bit_length() > 256:
+                raise _TooLarge
+            return int(value)
+        if isinstance(value, float | numbers.Real | Decimal):
+            return float(value)
+        return self.collection(value, nesting + 1)
+
+    def collection(self, value: Any, nesting: int) -> Any:
+        if isinstance(value, Node):
+            parts = (value.label, value.feature, value.threshold, value.branches)
+            return {"node": self.each(parts, nesting)}
+        if isinstance(value, Mapping | pd.Series):
+            pairs = [self.each(pair, nesting) for pair in value.items()]
+            return {"dict" if isinstance(value, Mapping) else "series": pairs}
+        if isinstance(value, (*_SEQUENCES, MappingView)):
+            return self.each(value, nesting)
+        if isinstance(value, Set):
+            return {"set": sorted(self.each(value, nesting), key=repr)}
+        if value is Ellipsis:
+            return {"unusable": "..."}
+        kind = "function" if callable(value) else type(value).__name__
+        return {"unusable": f"<{kind}>"}
+
+    def each(self, values: Iterable[Any], nesting: int) -> list[Any]:
+        return [self.encode(value, nesting) for value in values]
+
+
+def decode(encoded: Any) -> Any:
+    """Raises ValueError or TypeError on anything that `encode` would not have made."""
+    match encoded:
+        case list():
+            return [decode(value) for value in encoded]
+        case {"dict": pairs}:
+            return dict(_decode_pairs(pairs))
+        case {"series": pairs}:
+            return Indexed(_decode_pairs(pairs))
+        case {"set": list(members)}:
+            return Unordered(decode(members))
+        case {"node": list(parts)}:
+            return _decode_node(*decode(parts))
+        case {"unusable": str(description)}:
+            return Unusable(description)
+        case dict():
+            raise ValueError("not an encoded value")
+    return encoded
+
+
+def plain(value: Any) -> Any:
+    return decode(encode(value))
+
+
+def _decode_node(label: Any, feature: Any, threshold: Any, branches: Any) -> Node | Unusable:
+    if branches is None or branches == []:
+        branches = {}
+    if not isinstance(branches, dict):
+        return Unusable("<Node whose branches are not a dict>")
+    return Node(label, feature, threshold, branches)
+
+
+def _decode_pairs(pairs: Any) -> list[tuple[Any, Any]]:
+    return [(_as_key(decode(key)), decode(value)) for key, value in pairs]
+
+
+def _as_key(key: Any) -> Any:
+    return tuple(_as_key(part) for part in key) if isinstance(key, list) else key

@@ -1,0 +1,183 @@
+"""Call a learner's answer on cases, and report what happened. Nothing is judged here."""
+
+import copy
+import io
+import linecache
+import logging
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from dataclasses import replace
+from types import FrameType
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+
+from autograder.checking.declaration import Case, Exercise, Question
+from autograder.checking.delegation import library_calls
+from autograder.checking.plain import encode
+from autograder.checking.report import Outcome, Report
+from autograder.checking.watchdog import Halt, Stack, watch
+
+Namespace = dict[str, Any]
+_KEPT_TEXT = 300
+
+
+def run(item: Exercise | Question, cases: Sequence[Case], namespace: Namespace) -> str:
+    """The JSON report on the answer that the namespace holds under the item's name."""
+    if item.name not in namespace:
+        return Report(absent="undefined").to_json()
+    answer = namespace[item.name]
+    if isinstance(item, Question):
+        return Report([Outcome(encode(answer))]).to_json()
+    if not callable(answer):
+        return Report(absent="not_callable").to_json()
+    return _Attempt(item, answer, namespace).report(cases).to_json()
+
+
+def call(function: Callable[..., Any], args: tuple[Any, ...], repeats: int) -> Any:
+    """The encoded result of a case."""
+    if repeats == 1:
+        return encode(function(*args))
+    return [encode(function(*args)) for _ in range(repeats)]
+
+
+class _Attempt:
+    """One answer, on its way through the cases."""
+
+    def __init__(self, exercise: Exercise, answer: Callable[..., Any], namespace: Namespace):
+        self.exercise = exercise
+        self.answer = answer
+        self.namespace = namespace
+        self.own_helpers = {
+            name: namespace[name]
+            for name, right in exercise.uses.items()
+            if callable(namespace.get(name)) and namespace[name] is not right
+        }
+        self.outcomes: dict[int, Outcome] = {}
+        self.position = 0
+        self.delegated_to = ""
+        self.output = _Output()
+
+    def report(self, cases: Sequence[Case]) -> Report:
+        helpers = {**self.exercise.uses, "input": _refuse_input}
+        with _silenced(self.output), _bound(self.namespace, helpers):
+            overrun = watch(self.steps(cases), self.is_theirs)
+        outcomes = dict(self.outcomes)
+        if overrun:
+            stopped = Outcome(stopped=overrun.reason, place=self.place(overrun.stack))
+            outcomes.setdefault(self.position, stopped)
+        return Report(
+            list(outcomes.values()),
+            delegated_to=self.delegated_to,
+            still_running=bool(overrun and overrun.still_running),
+        )
+
+    def steps(self, cases: Sequence[Case]) -> Iterator[None]:
+        # Tracing is slow, so only the first example and the first generated case are traced.
+        traced = {0, len(self.exercise.examples)}
+        for position, case in enumerate(cases):
+            self.position = position
+            outcome = self.outcomes[position] = self.outcome(case, position in traced)
+            if outcome.error and self.own_helpers:
+                yield
+                self.retry_with_own_helpers(case, position in traced)
+            if self.delegated_to or outcome.stopped:
+                return
+            yield
+
+    def retry_with_own_helpers(self, case: Case, traced: bool) -> None:
+        """Their helper may rightly give a list where ours gives an array, and they rely on it."""
+        # Not a `with`: after a halt, only the watching thread may touch the namespace.
+        self.namespace.update(self.own_helpers)
+        outcome = self.outcome(case, traced)
+        self.namespace.update(self.exercise.uses)
+        if outcome.finished:
+            self.outcomes[self.position] = outcome
+
+    def outcome(self, case: Case, traced: bool) -> Outcome:
+        args = copy.deepcopy(case.args)
+        self.output.kept = ""
+        with library_calls(self.exercise, case) if traced else nullcontext([]) as delegated:
+            outcome = self.result(args, case.repeats)
+        if delegated:
+            self.delegated_to = delegated[0]
+        pairs = zip(self.exercise.parameters, case.args, args, strict=False)
+        changed = next((name for name, before, after in pairs if _differs(before, after)), "")
+        return replace(outcome, printed=self.output.kept, changed=changed)
+
+    def result(self, args: tuple[Any, ...], repeats: int) -> Outcome:
+        try:
+            return Outcome(call(self.answer, args, repeats))
+        except Halt:
+            raise
+        except BaseException as error:
+            place = self.place(list(traceback.walk_tb(error.__traceback__))[::-1])
+            if isinstance(error, RecursionError):
+                return Outcome(stopped="recursion", place=place)
+            text = traceback.format_exception_only(error)[0].partition(": ")[2].strip()
+            return Outcome(error=type(error).__name__, error_text=text[:_KEPT_TEXT], place=place)
+
+    def is_theirs(self, frame: FrameType) -> bool:
+        return frame.f_globals is self.namespace
+
+    def place(self, stack: Stack) -> str:
+        """The innermost line of the learner's, numbered as in its cell."""
+        for frame, number in stack:
+            if self.is_theirs(frame):
+                function = frame.f_code.co_qualname.partition(".")[0]
+                source = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+                return f"line {number}, in {function}" + (f":  {source}" if source else "")
+        return ""
+
+
+def _differs(before: Any, after: Any) -> bool:
+    if isinstance(before, pd.DataFrame):
+        return not before.equals(after)
+    if isinstance(before, np.ndarray):
+        return before.tolist() != after.tolist()
+    return bool(encode(before) != encode(after))
+
+
+def _refuse_input(prompt: object = "") -> NoReturn:
+    raise EOFError("nobody can type during a check: use the arguments in place of input()")
+
+
+class _Output(io.TextIOBase):
+    """Keeps the start of what is printed, so that endless printing costs no memory."""
+
+    kept = ""
+
+    def write(self, text: str) -> int:
+        self.kept += text[: _KEPT_TEXT - len(self.kept)]
+        return len(text)
+
+
+@contextmanager
+def _silenced(output: Any) -> Iterator[None]:
+    """nbgrader gives no marks to a test cell that writes anything to stderr."""
+    logging_level = logging.root.manager.disable
+    logging.disable()
+    try:
+        with (
+            redirect_stdout(output),
+            redirect_stderr(_Output()),  # type: ignore[type-var]
+            warnings.catch_warnings(action="ignore"),
+        ):
+            yield
+    finally:
+        logging.disable(logging_level)
+
+
+@contextmanager
+def _bound(namespace: Namespace, names: Mapping[str, Any]) -> Iterator[None]:
+    before = {name: namespace[name] for name in names if name in namespace}
+    namespace.update(names)
+    try:
+        yield
+    finally:
+        for name in names:
+            namespace.pop(name, None)
+        namespace.update(before)

@@ -1,0 +1,138 @@
+"""The words of a verdict."""
+
+import textwrap
+
+from autograder.checking.declaration import Exercise, Fault, Trial
+from autograder.checking.showing import show, show_argument
+
+_WIDTH = 88
+_INLINE_ARGUMENT = 48
+_STOPPED = {
+    "loop": (
+        "was still running after a few seconds, and was stopped",
+        "A case this small needs a fraction of a second. Is there a loop that never ends?",
+    ),
+    "recursion": (
+        "kept calling itself, and was stopped",
+        "Each call must either return at once or pass on a smaller problem. Which call does neither?",
+    ),
+    "waiting": (
+        "was waiting for something, and was stopped",
+        "Your function should compute its result without sleeping or waiting.",
+    ),
+}
+
+
+def paragraphs(*parts: str) -> str:
+    """Prose is wrapped. A part that starts with a space is kept as it is."""
+    return "\n\n".join(part if part[0] == " " else _wrapped(part) for part in parts if part)
+
+
+def _wrapped(prose: str) -> str:
+    lines = prose.split("\n")
+    return "\n".join(textwrap.fill(line, _WIDTH, break_on_hyphens=False) for line in lines)
+
+
+def right(name: str, cases: int) -> str:
+    return f"{name}: right, on all {cases} cases."
+
+
+def absent(name: str, how: str) -> str:
+    if how == "not_callable":
+        advice = (
+            f"`{name}` is not a function at the moment: the name has been given to something "
+            "else. Give that another name, and run the cell with your `def` again."
+        )
+    else:
+        advice = (
+            f"There is no `{name}` yet. Run the cell that defines it (Shift+Enter), then this one. "
+            "If that cell shows an error, mend that first."
+        )
+    return paragraphs(f"{name}: not attempted.", advice)
+
+
+def unwritten(name: str) -> str:
+    return paragraphs(
+        f"{name}: not attempted.",
+        "Replace the line `raise NotImplementedError()` with your code. Run that cell, then this.",
+        _offer_hint(name),
+    )
+
+
+def delegated(name: str, library: str) -> str:
+    return paragraphs(
+        f"{name}: this one is yours to write.",
+        f"Your answer hands the job to {library}. That is good sense outside a course, but here "
+        "the point is to build it. Plain Python, NumPy, pandas and the functions of earlier "
+        "exercises are all yours to use.",
+        _offer_hint(name),
+    )
+
+
+def unreadable(name: str) -> str:
+    return f"{name}: running this answer gave no results that could be read."
+
+
+def changed(argument: str) -> str:
+    return f"The result is right, but the call changed its argument `{argument}`."
+
+
+def failure(exercise: Exercise, trial: Trial, advice: str) -> str:
+    name, case, outcome = exercise.name, trial.case, trial.outcome
+    state = "crashed" if outcome.error else "too slow" if outcome.stopped else "not yet"
+    if case.hidden:
+        lead = f"{name}: {state}. It passes the cases that you can see, but not a further one."
+        return paragraphs(lead, advice)
+    if case.edge:
+        lead = f"{name}: nearly. The ordinary cases are right, but not this one"
+        lead += f": {case.note}." if case.note else "."
+    else:
+        lead = f"{name}: {state}."
+    if outcome.stopped and not advice:
+        advice = _stopped(outcome.stopped)[1]
+    why = trial.fault.why if trial.fault else ""
+    evidence = textwrap.indent("\n".join(_call(exercise, trial) + _results(trial)), "    ")
+    return paragraphs(lead, evidence, why, advice, _offer_hint(name) if exercise.hints else "")
+
+
+def _offer_hint(name: str) -> str:
+    return f'Stuck? Run hint("{name}").'
+
+
+def _stopped(reason: str) -> tuple[str, str]:
+    return _STOPPED.get(reason, _STOPPED["loop"])
+
+
+def _call(exercise: Exercise, trial: Trial) -> list[str]:
+    """The call, after a line or a table for each argument that is too long to stand in it."""
+    lines, arguments = [], []
+    for parameter, value in zip(exercise.parameters, trial.args, strict=False):
+        text = show_argument(value)
+        if "\n" in text or len(text) > _INLINE_ARGUMENT:
+            lines.append(_labelled(f"{parameter} = ", text))
+            text = parameter
+        arguments.append(text)
+    repeats = f", called {trial.case.repeats} times" if trial.case.repeats > 1 else ""
+    return [*lines, *[""] * bool(lines), f"{exercise.name}({', '.join(arguments)}){repeats}"]
+
+
+def _results(trial: Trial) -> list[str]:
+    outcome = trial.outcome
+    place = [f"at        {outcome.place}"] if outcome.place else []
+    if outcome.stopped:
+        return [_stopped(outcome.stopped)[0], *place]
+    if outcome.error:
+        error = ": ".join(filter(None, [outcome.error, outcome.error_text]))
+        return [_labelled("raised    ", error), *place]
+    fault = trial.fault or Fault()
+    digits = 3 if show(trial.returned) != show(trial.expected) else 8
+    returned = show(trial.returned, digits)
+    expected = show(trial.expected, digits) if fault.expected is None else fault.expected
+    lines = [_labelled("returned  ", returned)]
+    if expected and "argument_changed" not in fault.causes:
+        lines.append(_labelled("expected  ", expected))
+    return lines
+
+
+def _labelled(label: str, text: str) -> str:
+    return label + text.replace("\n", "\n" + " " * len(label))

@@ -1,0 +1,4 @@
+"""Lesson 01: how mixed is a group?"""
+
+EXERCISES = ("entropy",)
+GIVEN = ()

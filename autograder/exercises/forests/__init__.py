@@ -1,0 +1,4 @@
+"""Lesson 06."""
+
+EXERCISES = ()
+GIVEN = ()

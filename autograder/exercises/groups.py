@@ -1,0 +1,29 @@
+"""Groups of labels for generated cases."""
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checking import Case, case
+
+_CLASS_NAMES = (
+    ("no", "yes", "maybe", "never"),
+    ("apple", "orange", "pear", "plum"),
+    (0, 1, 2, 3),
+    (3, 7, 12, 40),
+)
+
+
+def labels_of(rng: Generator, rows: int, classes: int | None = None) -> np.ndarray:
+    """Shuffled labels, text or integers, in which each of two to four classes appears."""
+    names = _CLASS_NAMES[rng.integers(len(_CLASS_NAMES))]
+    classes = min(rows, classes or int(rng.integers(2, len(names) + 1)))
+    codes = np.concatenate([np.arange(classes), rng.integers(classes, size=rows - classes)])
+    return np.array(names)[rng.permutation(codes)]
+
+
+def mixed_group(rng: Generator) -> Case:
+    return case(labels_of(rng, int(rng.integers(5, 16))))
+
+
+def group(*labels: object, note: str = "") -> Case:
+    return case(np.array(labels), note=note)

@@ -1,0 +1,4 @@
+"""Lesson 02."""
+
+EXERCISES = ()
+GIVEN = ()

@@ -1,0 +1,4 @@
+"""Lesson 07."""
+
+EXERCISES = ()
+GIVEN = ()

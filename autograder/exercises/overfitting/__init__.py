@@ -1,0 +1,4 @@
+"""Lesson 05."""
+
+EXERCISES = ()
+GIVEN = ()

@@ -1,0 +1,4 @@
+"""Lesson 04."""
+
+EXERCISES = ()
+GIVEN = ()

@@ -1,0 +1,4 @@
+"""Lesson 00."""
+
+EXERCISES = ()
+GIVEN = ()

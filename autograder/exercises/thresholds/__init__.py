@@ -1,0 +1,4 @@
+"""Lesson 03."""
+
+EXERCISES = ()
+GIVEN = ()

@@ -1,0 +1,1 @@
+"""One notebook: repair it, confine it, run it, and record the marks."""

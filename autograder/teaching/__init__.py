@@ -1,0 +1,1 @@
+"""An instructor's side of the course: its folder, LMS files, feedback, report and hub."""
