@@ -12,6 +12,7 @@ from dtree_ref.spreadsheet import SpreadsheetError
 NO_NUMBER = {"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "?", "-", "–", "—", "."}
 
 _SPACES = " \u00a0\u202f\u2009"
+_AS_ASCII = str.maketrans("０１２３４５６７８９．，－＋％−", "0123456789.,-+%-")
 _DRESSED = re.compile(
     rf"(?P<sign>[-+]?)[$€£¥₹]?[{_SPACES}]?(?P<inner_sign>-?)(?P<digits>[\d.,].*?)"
     rf"[{_SPACES}]?(?P<unit>[$€£¥₹%]?)(?P<last_sign>-?)"
@@ -43,8 +44,9 @@ def parse_number(cell: str, decimal: str) -> float | None:
         return float(cell.translate(_AS_PYTHON[decimal]))
     if cell.lower() in ("inf", "+inf", "-inf"):
         return float(cell)
+    cell = cell.translate(_AS_ASCII)
     bracketed = cell.startswith("(") and cell.endswith(")")
-    parts = _DRESSED.fullmatch((cell[1:-1] if bracketed else cell).replace("−", "-"))
+    parts = _DRESSED.fullmatch(cell[1:-1] if bracketed else cell)
     if not parts or not _DIGITS[decimal].fullmatch(parts["digits"]):
         return None
     # "1-" beside "1" and "1+" is a grade, so only an amount may have its minus sign last.

@@ -32,14 +32,12 @@ def read_table(
     columns = _text_columns(sheet)
     target = _label_column(columns, label)
     readings = {column.name: number_readings(column) for column in columns}
-    _require_header(sheet, target, [name for name in readings if readings[name]])
+    _require_header(sheet, columns, [name for name in readings if readings[name]])
     shown = {next(iter(found)) for found in readings.values() if len(found) == 1}
     table = {}
     for column in columns:
         mark = decimal or _decimal_mark(column, shown, sheet.separator)
         table[column.name] = typed_column(column, readings[column.name], mark)
-        if not readings[column.name] and (doubt := doubt_about(column)):
-            warnings.warn(doubt, stacklevel=2)
     y = table.pop(target.name)
     if y.isna().any():
         raise SpreadsheetError(
@@ -47,6 +45,9 @@ def read_table(
             f"{target.name!r}, is blank. Fill it in, delete the row, or name another column "
             "with label=."
         )
+    for column in columns:
+        if not readings[column.name] and (doubt := doubt_about(column)):
+            warnings.warn(doubt, stacklevel=2)
     return pd.DataFrame(table), y.to_numpy(copy=True)
 
 
@@ -67,6 +68,9 @@ def _text_columns(sheet: Sheet) -> list[TextColumn]:
     names = [_tidy(name) for name in sheet.header]
     # Files that were joined end to end repeat their header.
     body = [i for i in sheet.body if sheet.rows[i] != sheet.rows[sheet.header_row]]
+    if body and _is_total(sheet, body):
+        line = sheet.lines[body.pop()]
+        warnings.warn(f"{sheet.name}, line {line}: this row of totals is left out.", stacklevel=3)
     if not body:
         raise SpreadsheetError(f"{sheet.name} has no rows below its column names. Add some.")
     rows, lines = [_fitted_row(sheet, i, names) for i in body], [sheet.lines[i] for i in body]
@@ -85,6 +89,14 @@ def _text_columns(sheet: Sheet) -> list[TextColumn]:
             )
     _require_distinct_names(sheet, [column.name for column in columns])
     return columns
+
+
+def _is_total(sheet: Sheet, body: list[int]) -> bool:
+    """Whether the last row, and no other, starts with a word such as "Total"."""
+    word = sheet.rows[body[-1]][0]
+    if word.strip(" :").casefold() not in ("total", "totals", "grand total", "sum", "average"):
+        return False
+    return all(sheet.rows[i][0] != word for i in body[:-1]) and "" in sheet.rows[body[-1]]
 
 
 def _fitted_row(sheet: Sheet, position: int, names: list[str]) -> list[str]:
@@ -139,13 +151,15 @@ def _label_column(columns: list[TextColumn], label: str | None) -> TextColumn:
     return found[0]
 
 
-def _require_header(sheet: Sheet, target: TextColumn, number_columns: list[str]) -> None:
+def _require_header(sheet: Sheet, columns: list[TextColumn], number_columns: list[str]) -> None:
     """Refuse a file whose first row is data: it would lose that row and misname every column."""
     numbers = [parse_number(name.replace(",", "."), ".") for name in number_columns]
-    # Whole numbers in rising order, such as years, are plausible names.
+    if None in numbers:
+        return  # A word above a column of numbers is a name.
+    # So are whole numbers in rising order, such as years, and the odd name that is also a value.
     whole = [number for number in numbers if number is not None and number.is_integer()]
-    are_names = None in numbers or whole == sorted(whole) == numbers
-    if target.name in target.cells or not are_names:
+    repeated = sum(column.name in column.cells for column in columns)
+    if sorted(whole) != numbers or repeated >= (1 if numbers else 2):
         raise SpreadsheetError(
             f"{sheet.name}, line {sheet.lines[sheet.header_row]}: this row looks like data, not "
             "column names. Add a row above it that names each column."

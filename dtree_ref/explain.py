@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from dtree_ref.node import Node, walk
 from dtree_ref.values import is_blank, plain
-from dtree_ref.walking import NO_BRANCH, Row, branch_key, decision_path
+from dtree_ref.walking import Row, branch_key, decision_path
 
 
 class Rule(NamedTuple):
@@ -80,7 +80,7 @@ def format_rules(tree: Node) -> str:
     if hours >= 4.5 then yes
     """
     visits = walk(tree)
-    lines = []
+    lines, last_lines = [], []
     paths: list[list[tuple[Node, Any, str]]] = [[]]  # By depth: (question, key, condition).
     for node, parent, key, depth in visits:
         if depth:
@@ -91,8 +91,8 @@ def format_rules(tree: Node) -> str:
         if not node.branches:
             lines.append(_format_rule(conditions, node.label))
         elif node.threshold is None and _rows_without_branch(node):
-            lines.append(_format_rule([*conditions, _none_of(node)], node.label))
-    return "\n".join(lines)
+            last_lines.append(_format_rule([*conditions, _none_of(node)], node.label))
+    return "\n".join(lines + last_lines)
 
 
 def _format_rule(conditions: list[str], label: Any) -> str:
@@ -127,14 +127,19 @@ def explain_decision(tree: Node, row: Row) -> Rule:
     >>> explain_decision(tree, {"hours": 6})
     Rule(conditions=['hours >= 4.5'], label='yes')
     """
-    *questions, end = decision_path(tree, row)
-    return Rule([_condition_met(node, row) for node in questions], plain(end.label))
+    path = decision_path(tree, row)
+    return Rule(
+        [_condition_met(node, row) for node in path if node.branches], plain(path[-1].label)
+    )
 
 
 def _condition_met(node: Node, row: Row) -> str:
+    key = branch_key(node, row)
     if is_blank(row[node.feature]):
-        return f"{feature_name(node.feature)} is missing"
-    return describe_branch(node, branch_key(node, row))
+        condition = f"{feature_name(node.feature)} is missing"
+    else:
+        condition = describe_branch(node, key)
+    return condition if key in node.branches else f"{condition}, which has no branch"
 
 
 def explain(tree: Node, row: Row) -> str:
@@ -161,7 +166,7 @@ def _reason(node: Node, row: Row) -> str:
     name, value, key = feature_name(node.feature), row[node.feature], branch_key(node, row)
     is_number = node.threshold is not None and not is_blank(value)
     fact = f"{name} is {format_number(value) if is_number else category_name(value)}"
-    if key is NO_BRANCH or key not in node.branches:
+    if key not in node.branches:
         return f"{fact}, for which there is no branch, so the commonest label at that node decides"
     if node.threshold is None or node.threshold == inf:
         return f"{fact}, so it is not missing" if is_number else fact

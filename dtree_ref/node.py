@@ -4,7 +4,6 @@ Nothing here recurses, so a tree of any depth can be compared, printed, copied a
 """
 
 from dataclasses import dataclass, field, replace
-from io import BytesIO
 from typing import Any, NamedTuple
 
 
@@ -42,20 +41,16 @@ class Node:
     def __reduce__(self) -> tuple[Any, ...]:
         return _link, _unlink(self)
 
-    def _repr_png_(self) -> bytes | None:
+    def _repr_png_(self) -> Any:
         """The picture that a notebook shows."""
-        from matplotlib import pyplot
-
         from dtree_ref.figures import draw_tree
 
         try:
             walk(self)
+            picture: Any = draw_tree(self)
         except (TypeError, ValueError):
             return None  # The text of a malformed tree says more than a traceback would.
-        figure, picture = draw_tree(self), BytesIO()
-        figure.savefig(picture, format="png", bbox_inches="tight")
-        pyplot.close(figure)
-        return picture.getvalue()
+        return picture._repr_png_()
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """The text that a notebook keeps beside the picture."""

@@ -63,7 +63,7 @@ def _question(node: Node, level: int) -> list[tuple[int, Node | str]]:
         otherwise = own_label
     else:
         above, otherwise = (node.branches.get(key, own_label) for key in (True, False))
-        at_least = f"{value} >= {_literal(float(node.threshold))}"
+        at_least = f"float({value}) >= {_literal(float(node.threshold))}"
         if node.threshold == inf:
             tests = [(f"{value} is None", above)]
         elif blank_key(node) is True:

@@ -1,0 +1,158 @@
+"""Save and load trees and forests as versioned JSON. Loading a file runs none of it as code."""
+
+import gc
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from secrets import token_hex
+from typing import Any
+
+from dtree_ref.forest import Forest
+from dtree_ref.json_values import from_json_value, to_json_value
+from dtree_ref.node import Node
+from dtree_ref.node_lists import flatten, unflatten
+
+FORMAT = "dtree_ref"
+VERSION = 1
+MAX_BYTES = 200_000_000
+
+
+class ModelFileError(ValueError):
+    """A model cannot be saved or loaded. The message names the file, the cause and a next step."""
+
+
+def save_model(model: Any, path: str | Path) -> None:
+    """Write a Node, a Forest or a list of Nodes, or the tree or forest of a fitted estimator.
+
+    A file that is already there is replaced only once the new one is complete.
+    """
+    with _collector_paused():
+        text = _as_text(_describe(model))
+    head = f'"format":"{FORMAT}","version":{VERSION},"sha256":"{_checksum(text)}"'
+    data = f'{{{head},"model":{text}}}\n'.encode()
+    path = Path(path).expanduser()
+    if len(data) > MAX_BYTES:
+        raise ModelFileError(
+            f"{path.name} would be over the limit of {MAX_BYTES / 1e6:g} MB, so it was not "
+            "written. Grow fewer trees, or limit them with max_depth or min_samples_leaf."
+        )
+    _write_whole(path, data)
+
+
+def load_model(path: str | Path) -> Any:
+    """The Node or the Forest that `save_model` wrote."""
+    path = Path(path).expanduser()
+    with _collector_paused():
+        return _load(path, _read_json(path))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    # A forest is millions of small objects, which Python would keep searching for cycles.
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _load(path: Path, content: Any) -> Node | Forest:
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise ModelFileError(f"{path.name} is not a saved model. Choose a file from save_model.")
+    version = content.get("version")
+    if type(version) is int and version > VERSION:
+        raise ModelFileError(
+            f"{path.name} was saved in format version {version}, and this dtree_ref reads up to "
+            f"version {VERSION}. Upgrade the dtree-course package to load it."
+        )
+    try:
+        if type(version) is not int or version < 1:
+            raise ValueError("it has no valid version")
+        # Written out afresh, so that new line endings or indentation do no harm.
+        if content.get("sha256") != _checksum(_as_text(content.get("model"))):
+            raise ValueError("its contents have changed since it was saved")
+        return _build(content["model"])
+    except (ArithmeticError, RecursionError, TypeError, ValueError) as error:
+        raise _damaged(path, error) from None
+
+
+def _describe(model: Any) -> dict[str, Any]:
+    model = getattr(model, "tree_", getattr(model, "forest_", model))
+    if isinstance(model, Node):
+        head, trees = {"kind": "tree"}, [model]
+    elif isinstance(model, Forest):
+        head = {"kind": "forest", "oob_accuracy": to_json_value(model.oob_accuracy)}
+        trees = list(model.trees)
+    elif isinstance(model, list | tuple) and model:
+        head, trees = {"kind": "forest"}, list(model)
+    else:
+        raise TypeError(
+            f"Cannot save this {type(model).__name__}. Call save_model(model, path) with a Node, "
+            "a Forest, a list of Nodes, or one of this library's estimators after fit."
+        )
+    values, node_lists = flatten(trees)
+    return {**head, "values": values, "trees": node_lists}
+
+
+def _build(model: Any) -> Node | Forest:
+    if not isinstance(model, dict):
+        raise ValueError("it holds no model")
+    trees = unflatten(model.get("values"), model.get("trees"))
+    if model.get("kind") == "tree" and len(trees) == 1:
+        return trees[0]
+    if model.get("kind") == "forest":
+        score = from_json_value(model.get("oob_accuracy"))
+        return Forest.from_trees(trees, oob_accuracy=None if score is None else float(score))
+    raise ValueError("it holds neither one tree nor a forest")
+
+
+def _as_text(content: Any) -> str:
+    return json.dumps(content, separators=(",", ":"), sort_keys=True, allow_nan=False)
+
+
+def _checksum(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def _write_whole(path: Path, data: bytes) -> None:
+    partial = path.parent / f".{token_hex(8)}.partial"
+    try:
+        try:
+            partial.write_bytes(data)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise ModelFileError(
+            f"Cannot write {path.absolute()}: {error.strerror}. "
+            "Choose a file name in a folder that exists and has room."
+        ) from None
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ModelFileError(
+                f"{path.name} is over the limit of {MAX_BYTES / 1e6:g} MB, so save_model did "
+                "not write it. Choose a file from save_model."
+            )
+        data = path.read_bytes()
+    except OSError as error:
+        raise ModelFileError(
+            f"Cannot read {path.absolute()}: {error.strerror}. Check the name and the folder."
+        ) from None
+    try:
+        return json.loads(data)
+    except (RecursionError, ValueError) as error:
+        raise _damaged(path, f"it is not complete JSON ({error})") from None
+
+
+def _damaged(path: Path, cause: object) -> ModelFileError:
+    return ModelFileError(
+        f"{path.name} is damaged or is not a saved model: {cause}. "
+        "Restore it from a copy, or grow the model and save it again."
+    )

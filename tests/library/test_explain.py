@@ -1,0 +1,88 @@
+"""Rules, explanations and generated code."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dtree_ref as ref
+from dtree_ref import Node
+from tests.library.trees import chain, random_table, random_tree, stump, tennis_tree
+
+
+def compiled(tree):
+    names = {}
+    exec(ref.to_python(tree), names)
+    return names["predict"]
+
+
+def test_the_tennis_rules():
+    assert ref.format_rules(tennis_tree()).splitlines() == [
+        "if outlook is sunny and humidity is high then no",
+        "if outlook is sunny and humidity is normal then yes",
+        "if outlook is overcast then yes",
+        "if outlook is rain and wind is weak then yes",
+        "if outlook is rain and wind is strong then no",
+    ]
+    row = {"outlook": "rain", "wind": "strong"}
+    assert ref.explain_decision(tennis_tree(), row) == ref.tree_rules(tennis_tree())[-1]
+    assert ref.format_rules(Node("yes")) == "always yes"
+
+
+@pytest.mark.parametrize("threshold", [(0.1 + 0.2) / 2, 2e-9, 1.35e308, 1 + 2**-52, 3.0, 1e16])
+def test_a_printed_threshold_is_the_one_that_predict_uses(threshold):
+    assert float(ref.describe_branch(stump(threshold), True).split()[-1]) == threshold
+
+
+def test_blanks_are_put_in_words():
+    tree = stump(math.inf, blank_branch=True)
+    assert ref.format_rules(tree) == "if x is not missing then low\nif x is missing then high"
+    assert "inf" not in ref.to_python(tree) + ref.explain(tree, {"x": 1})
+    assert "if x < 4.5 (or is missing) then low" in ref.format_rules(stump(blank_branch=False))
+    assert ref.explain_decision(stump(blank_branch=False), {"x": None}) == (["x is missing"], "low")
+    assert ref.describe_branch(Node(0, "c"), None) == "c is missing"
+    assert ref.describe_branch(Node(0, "c"), "missing") == 'c is "missing"'
+
+
+def test_a_category_with_no_branch_is_explained():
+    branches = {"a": Node("yes", counts={"yes": 2}), "b": Node("no", counts={"no": 2})}
+    tree = Node("no", "c", None, branches, {"no": 3, "yes": 2})
+    assert ref.format_rules(tree).endswith("then no\nif c is none of a, b then no")
+    assert ref.explain_decision(tree, {"c": "z"}) == (["c is z, which has no branch"], "no")
+    assert ref.explain(tree, {"c": "z"}).splitlines() == [
+        "The tree predicts no, because:",
+        "- c is z, for which there is no branch, so the commonest label at that node decides.",
+        "Of the 5 training rows that came this way, 3 had the label no.",
+    ]
+
+
+@pytest.mark.parametrize("text", ["$$", "<=50K", "R&D", r"C:\new", 'it\'s "so"', "a\nb", "nan"])
+def test_odd_names_are_printed_as_typed_and_stay_text_in_code(text):
+    tree = Node("other", text, None, {text: Node(text)})
+    assert ref.format_rules(tree) == f"if {text} is {text} then {text}"
+    assert compiled(tree)({text: text}) == text
+
+
+def test_generated_code_and_explanations_agree_with_predict():
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        tree, (X, _) = random_tree(rng), random_table(rng, 25)
+        rows, expected = X.to_dict("records"), list(ref.predict(tree, X))
+        assert list(map(compiled(tree), rows)) == expected
+        assert [ref.explain_decision(tree, row).label for row in rows] == expected
+        assert ref.explain(tree, rows[0]).startswith(f"The tree predicts {expected[0]}")
+
+
+def test_generated_code_takes_pandas_blanks_and_float32():
+    tree = stump(0.10000000150, blank_branch=True)
+    for x in (pd.NA, np.float32(0.1)):
+        assert compiled(tree)({"x": x}) == ref.predict_one(tree, {"x": x})
+
+
+def test_a_very_deep_tree_is_put_in_words_and_code():
+    tree = chain(3000)
+    assert len(ref.tree_rules(tree)[-1].conditions) == 3000
+    assert ref.format_rules(tree).splitlines()[-2] == "if x >= 2998.5 and x < 2999.5 then 1"
+    predict = compiled(tree)
+    assert [predict({"x": x}) for x in (0, 61, 2999, 3000)] == [0, 1, 1, 0]
