@@ -28,6 +28,8 @@ from dtree_ref.voting import forest_predict
 from dtree_ref.walking import predict
 
 MAX_CLASSES = 36
+# Shapes of one nominal size differ in how much ink they have.
+_MARKER_SCALE = {"*": 1.6, "s": 0.9, "D": 0.85} | dict.fromkeys("^v<>PX", 1.2)
 Limits = tuple[float, float]
 
 
@@ -188,13 +190,14 @@ def _scatter(
     legend: bool,
 ) -> None:
     colours, markers = class_colours(classes), class_markers(classes)
-    size = float(np.clip(22 / len(points) ** 0.25, 2.5, 9))
+    size = float(np.clip(24 / len(points) ** 0.25, 2.5, 9))
     lines = {}
     for label, colour in colours.items():
         xs, ys = points[labels == label].T
+        marker = markers[label]
         (lines[label],) = ax.plot(
-            xs, ys, linestyle="", marker=markers[label], markersize=size, color=colour,
-            markeredgecolor=PAPER, markeredgewidth=size / 14,
+            xs, ys, linestyle="", marker=marker, markersize=size * _MARKER_SCALE.get(marker, 1),
+            color=colour, markeredgecolor=PAPER, markeredgewidth=size / 14,
         )  # fmt: skip
     ax.set(xlim=_limits(points[:, 0]), ylim=_limits(points[:, 1]))
     ax.set(xlabel=literal(X.columns[0]), ylabel=literal(X.columns[1]))

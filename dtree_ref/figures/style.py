@@ -9,12 +9,14 @@ Never use pyplot: it keeps figures alive and shows them a second time.
 """
 
 import base64
+import heapq
 import io
 import zlib
 from collections.abc import Iterable
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex, to_rgb
@@ -64,20 +66,22 @@ _AXES_STYLE: Any = {
 }
 
 
+Bounds = tuple[float, float, float, float]  # left, bottom, width, height
+
+
 class Picture(Figure):
     """A Figure that shows itself in any notebook, whichever backend is active."""
+
+    # The places that new_figure gave its axes, each with the same place plus its labels' margins.
+    with_margins: dict[Bounds, Bounds] | None = None
 
     def png(self) -> bytes:
         """The figure as a small PNG, at twice the size that it has on the page."""
         canvas = FigureCanvasAgg(self)
         canvas.draw()
         image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
-        # A palette makes the file a third of the size, and is quicker to compress.
-        small = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-        # Each entry is an average of near colours, which leaves the paper slightly grey.
-        small.putpalette([255 if level > 251 else level for level in small.getpalette() or []])
         file = io.BytesIO()
-        small.save(file, "png")
+        _with_palette(image).save(file, "png")
         return file.getvalue()
 
     @property
@@ -94,6 +98,25 @@ class Picture(Figure):
 
     def __repr__(self) -> str:
         return "<Figure>"
+
+
+def _with_palette(image: Image.Image) -> Image.Image:
+    """The image in 256 colours, which makes a far smaller file and is quicker to compress.
+
+    The commonest colours stay exact: alone, Pillow's quick method merges pale fills with white.
+    """
+    exact = 64
+    rgb = image.convert("RGB")
+    rough = rgb.quantize(256 - exact, Image.Quantize.FASTOCTREE)
+    census: Any = rgb.getcolors(rgb.width * rgb.height)
+    commonest = np.array([colour for _, colour in heapq.nlargest(exact, census)])
+    place_of = np.zeros(1 << 24, np.uint8)  # by packed colour; 0 for the less common
+    place_of[commonest @ [1, 1 << 8, 1 << 16]] = 256 - exact + np.arange(len(commonest))
+    places = place_of.take(np.asarray(image).view("<u4")[..., 0] & 0xFFFFFF)
+    small = Image.fromarray(np.maximum(places, np.asarray(rough)))
+    palette = np.resize(rough.getpalette() or [], (256 - exact, 3))
+    small.putpalette(np.vstack([palette, commonest]).ravel().tolist())
+    return small
 
 
 def show_png(png: bytes, width: int) -> None:
@@ -124,15 +147,15 @@ def new_figure(
         figure = Picture((width, height), DPI, facecolor=PAPER)
         figure.set_layout_engine("constrained" if fit else "none")
         FigureCanvasAgg(figure)
-        if not fit:
-            _set_margins(figure, rows, columns)
         axes = figure.subplots(rows, columns, **options)
+    if not fit:
+        _set_margins(figure, rows, columns)
     for ax in figure.axes:
         ax.tick_params(colors=MUTED, labelsize=9)
     return figure, axes
 
 
-def _set_margins(figure: Figure, rows: int, columns: int) -> None:
+def _set_margins(figure: Picture, rows: int, columns: int) -> None:
     width, height = figure.get_size_inches()
     left, right = min(0.8, width / 4), min(0.2, width / 10)
     bottom, top = min(0.58, height / 3), min(0.4, height / 4)
@@ -146,6 +169,22 @@ def _set_margins(figure: Figure, rows: int, columns: int) -> None:
         wspace=across * columns / (width - left - right - across * (columns - 1)),
         hspace=down * rows / (height - bottom - top - down * (rows - 1)),
     )
+    grid = figure.axes[0].get_gridspec()
+    if grid and not grid.locally_modified_subplot_params():
+        dx, dy = 0.85 * min(left, across) / width, 0.85 * min(bottom, 0.65 * down) / height
+        places = [ax.get_position(original=True).bounds for ax in figure.axes]
+        figure.with_margins = {
+            (x, y, w, h): (x - dx, y - dy, w + dx, h + dy) for x, y, w, h in places
+        }
+
+
+def hide_axes(ax: Axes) -> None:
+    """Make `ax` a blank sheet, and give it the margins that its labels no longer need."""
+    ax.set_axis_off()
+    figure = figure_of(ax)
+    if isinstance(figure, Picture) and figure.with_margins and not figure.get_layout_engine():
+        place = ax.get_position(original=True).bounds
+        ax.set_position(figure.with_margins.get(place, place))
 
 
 def figure_of(ax: Axes) -> Figure:
@@ -184,12 +223,12 @@ def class_markers(labels: Iterable[Any]) -> dict[Any, str]:
 
 
 def _places(labels: Iterable[Any]) -> dict[Any, int]:
-    classes = _sorted_classes(labels)
+    classes = in_order(labels)
     size = len(PALETTE) * -(-len(classes) // len(PALETTE))
     free = set(range(size))
     places = {}
     # Those with a place of their own choose first, so that a stranger never takes it.
-    for label in sorted(classes, key=lambda label: _own_place(label) is None):
+    for label in sorted(classes, key=lambda label: (_own_place(label) is None, str(label))):
         place = _own_place(label)
         if place is None:
             place = zlib.crc32(str(label).encode(errors="replace")) % len(PALETTE)
@@ -207,7 +246,8 @@ def _own_place(label: Any) -> int | None:
     return _COURSE_CLASSES.get(name)
 
 
-def _sorted_classes(labels: Iterable[Any]) -> list[Any]:
+def in_order(labels: Iterable[Any]) -> list[Any]:
+    """The distinct labels, sorted: by their text if they are of kinds that cannot be compared."""
     classes = list(dict.fromkeys(labels))
     try:
         return sorted(classes)

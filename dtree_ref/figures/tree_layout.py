@@ -4,7 +4,7 @@ Each level has a band for connectors, one for answers and one for boxes, and sub
 together until they nearly touch on some level. So nothing can overlap.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -13,9 +13,12 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from dtree_ref.figures import tree_words as words
+from dtree_ref.figures.style import in_order
 
 MAX_BRANCHES = 48  # drawn under one node
 MAX_BOXES = 150
+READABLE_BOXES = 64
+READABLE_SCALE = 0.66
 MAX_DEPTH = 12
 LINE_HEIGHT = 1.3
 PADDING = 6.0  # inside a box
@@ -75,28 +78,43 @@ class Layout:
         return min(1, room[0] / self.width, room[1] / self.height)
 
 
-def fit_tree(
-    tree: Any, room: tuple[float, float], max_depth: int | None, keep: list[Path]
-) -> Layout:
-    """Lay out as many levels as stay readable in `room`, or else `max_depth` levels.
+@dataclass(frozen=True)
+class View:
+    """How to show a tree."""
 
-    The nodes along each path in `keep` are drawn even below the cut.
-    """
-    best = None
-    for depth in range(min(MAX_DEPTH, MAX_DEPTH if max_depth is None else max_depth) + 1):
-        layout = _arrange(_boxes(tree, depth, keep, sideways=False), sideways=False)
-        if layout.scale_in(room) < 0.8:
-            turned = _arrange(_boxes(tree, depth, keep, sideways=True), sideways=True)
-            layout = max(layout, turned, key=lambda layout: layout.scale_in(room))
-        too_small = layout.scale_in(room) < 0.68 or len(layout.boxes) > 64
-        too_much = too_small if max_depth is None else len(layout.boxes) > MAX_BOXES
-        if best and depth > 1 and too_much:
+    max_depth: int | None = None  # None for as many levels as stay readable
+    keep: tuple[Path, ...] = ()  # the nodes along these paths are drawn even below the cut
+    counts: bool | None = True  # None to write them only if there is room
+    sort: bool = False  # put categories in order, so that two trees can be compared
+    sideways: bool = False
+
+
+def fit_tree(tree: Any, room: tuple[float, float], view: View) -> Layout:
+    """Lay out as many levels as the view asks for, or as stay readable in `room`."""
+    automatic = view.max_depth is None
+    deepest = MAX_DEPTH if view.max_depth is None else min(view.max_depth, MAX_DEPTH)
+    best = _best_layout(tree, room, replace(view, max_depth=min(deepest, 1)))
+    for depth in range(2, deepest + 1):
+        if not any(box.cut for box in best.boxes):
+            break
+        layout = _best_layout(tree, room, replace(view, max_depth=depth))
+        crowded = len(layout.boxes) > (READABLE_BOXES if automatic else MAX_BOXES)
+        if crowded or (automatic and layout.scale_in(room) < READABLE_SCALE):
             break
         best = layout
-        if not any(box.cut for box in layout.boxes):
-            break
-    assert best
     return best
+
+
+def _best_layout(tree: Any, room: tuple[float, float], view: View) -> Layout:
+    """The first arrangement that fits with ease, or else the one that shrinks least."""
+    tried = []
+    for counts in (True, False) if view.counts is None else (view.counts,):
+        for sideways in False, True:
+            boxes = _boxes(tree, replace(view, counts=counts, sideways=sideways))
+            tried.append(_arrange(boxes, sideways))
+            if tried[-1].scale_in(room) >= 0.8:
+                return tried[-1]
+    return max(tried, key=lambda layout: layout.scale_in(room))
 
 
 @lru_cache(4096)
@@ -110,18 +128,20 @@ def _advance(letter: str, weight: str) -> float:
     return 1.03 * (with_it - without) / 100
 
 
-def _boxes(tree: Any, depth: int, keep: list[Path], sideways: bool) -> list[Box]:
-    boxes = [_box(tree, (), None, sideways)]
+def _boxes(tree: Any, view: View) -> list[Box]:
+    boxes = [_box(tree, (), None, view)]
     for box in boxes:
         branches, level = words.branches_of(box.node), len(box.path)
-        kept = [path[level] for path in keep if len(path) > level and path[:level] == box.path]
-        if level >= MAX_DEPTH or (level >= depth and not kept):
+        kept = [path[level] for path in view.keep if len(path) > level and path[:level] == box.path]
+        if level >= MAX_DEPTH or (level >= (view.max_depth or 0) and not kept):
             box.cut = box.cut or bool(branches)
             continue
         shown = list(islice(branches, MAX_BRANCHES))
         shown += [key for key in dict.fromkeys(kept) if key in branches and key not in shown]
+        if shown and (view.sort or box.node.threshold is not None):
+            shown = in_order(shown)
         box.children = [
-            _box(branches[key], (*box.path, key), words.answer(box.node, key), sideways)
+            _box(branches[key], (*box.path, key), words.answer(box.node, key), view)
             for key in shown
         ]
         if len(shown) < len(branches):
@@ -130,15 +150,16 @@ def _boxes(tree: Any, depth: int, keep: list[Path], sideways: bool) -> list[Box]
     return boxes
 
 
-def _box(node: Any, path: Path, answer: str | None, sideways: bool) -> Box:
-    letters = 24 if sideways else 14
+def _box(node: Any, path: Path, answer: str | None, view: View) -> Box:
+    letters = 24 if view.sideways else 14
     weight = "normal" if words.branches_of(node) else "bold"
+    heading_letters = letters + 4 if view.counts or view.sideways else 10
     box = Box(
         node,
         path,
         Words(() if answer is None else tuple(words.wrap(answer, letters)), 9),
-        Words(tuple(words.wrap(words.heading(node), letters + 4)), 10, weight),
-        Words(tuple(words.count_lines(node, letters + 4)), 8),
+        Words(tuple(words.wrap(words.heading(node), heading_letters)), 10, weight),
+        Words(tuple(words.count_lines(node, letters + 6)) if view.counts else (), 8),
     )
     return _sized(box)
 
@@ -151,7 +172,7 @@ def _remainder(parent: Box, count: int) -> Box:
 def _sized(box: Box) -> Box:
     box.width = max(box.heading.width, box.details.width, 22) + 2 * PADDING
     box.height = box.heading.height + box.details.height + 1.5 * PADDING
-    if box.details.lines:
+    if words.counts_of(box.node):
         box.height += BAR + 2
     return box
 
@@ -198,6 +219,8 @@ def _spread(boxes: list[Box], breadth: dict[int, float]) -> tuple[dict[int, floa
             shared = [(old[0], new[1]) for old, new in zip(joined, moved, strict=False)]
             joined = shared + joined[len(shared) :] + moved[len(shared) :]
         middle = shifts[-1] / 2 if shifts else 0
+        # A branch that is nearly straight looks like a slip, so make it quite straight.
+        middle = next((shift for shift in shifts[1:-1] if abs(shift - middle) < 16), middle)
         for child, shift in zip(box.children, shifts, strict=True):
             offsets[id(child)] = shift - middle
         half = breadth[id(box)] / 2

@@ -1,5 +1,6 @@
 """What a drawn tree says on its nodes and branches. The tree may be a learner's broken one."""
 
+import re
 import textwrap
 from collections.abc import Mapping
 from math import inf
@@ -10,6 +11,8 @@ from dtree_ref.explain import category_name, describe_branch, feature_name
 from dtree_ref.node import Node
 
 MAX_LINES = 4
+# A box has no room for 17 digits. They are cut, never rounded, so what is shown stays true.
+_LONG_NUMBER = re.compile(r"(\.0{1,3}[1-9]\d{2}|\.\d{4})\d{5,}(?=(e[-+]\d+)?$)")
 
 
 def branches_of(node: Any) -> Mapping[Any, Any]:
@@ -38,7 +41,8 @@ def heading(node: Any) -> str:
         return f"{feature_name(node.feature)}?"
     if isinstance(node.threshold, Real):
         # Where blanks go is said on the branch, not in the question.
-        return f"{describe_branch(Node(None, node.feature, node.threshold), True)}?"
+        question = describe_branch(Node(None, node.feature, node.threshold), True)
+        return _LONG_NUMBER.sub(r"\1…", question) + "?"
     return f"{node.feature} >= {node.threshold!r}?"
 
 
@@ -49,13 +53,15 @@ def answer(node: Node, key: Any) -> str:
     if key not in (False, True):
         return repr(key)
     takes_blanks = node.blank_branch == key and node.threshold != inf
-    return ("yes" if key else "no") + (", or missing" if takes_blanks else "")
+    return ("yes" if key else "no") + (", or\N{NO-BREAK SPACE}missing" if takes_blanks else "")
 
 
 def count_lines(node: Any, width: int) -> list[str]:
     """The counts, as many to a line as fit. Past three classes, only the largest two are named."""
     counts = counts_of(node)
     named = list(counts)
+    if len(named) == 1 and not branches_of(node) and str(named[0]) == str(node.label):
+        return ["1 row" if counts[named[0]] == 1 else f"{counts[named[0]]:,} rows"]
     if len(named) > 3:
         named = sorted(named, key=lambda label: -counts[label])[:2]
     parts = [f"{_shorten(str(label), 24)}: {counts[label]:,}" for label in named]
@@ -67,9 +73,9 @@ def count_lines(node: Any, width: int) -> list[str]:
 
 def wrap(text: str, width: int) -> list[str]:
     """`text` in a few short lines. A word is broken only when it is far too long."""
-    longest = min(max(map(len, text.split()), default=0), 32)
     # A comparison stays on the same line as its number.
     text = text[:400].replace(">= ", ">=\N{NO-BREAK SPACE}")
+    longest = min(max(map(len, text.split(" "))), 32)
     lines = textwrap.wrap(text, max(width, longest), break_on_hyphens=False)
     if len(lines) > MAX_LINES:
         lines[MAX_LINES - 1 :] = [lines[MAX_LINES - 1] + "…"]

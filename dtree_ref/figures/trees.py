@@ -1,22 +1,23 @@
 """Draw a tree, or several side by side."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dtree_ref.figures import tree_words as words
-from dtree_ref.figures.style import INK, MUTED, class_colours, figure_of, new_figure
-from dtree_ref.figures.tree_layout import Layout, Path, Words, fit_tree
+from dtree_ref.figures.style import INK, MUTED, class_colours, figure_of, hide_axes, new_figure
+from dtree_ref.figures.tree_layout import Layout, Path, View, Words, fit_tree
 from dtree_ref.figures.tree_shapes import Marks, paint_tree, write
 from dtree_ref.node import Node
 from dtree_ref.walking import branch_key, decision_path
 
 # In points. A notebook shrinks anything wider, but it can scroll down.
-PAGE_WIDTH, PAGE_HEIGHT = 720.0, 1500.0
+PAGE = PAGE_WIDTH, PAGE_HEIGHT = 720.0, 1500.0
 MARGIN = 10.0
+ZOOM = 1.2  # for a tree with room to spare
 
 
 @dataclass
@@ -50,6 +51,7 @@ def draw_tree(
     row: Mapping[Any, Any] | None = None,
     highlight: Sequence[Any] | None = None,
     title: Any = None,
+    counts: bool | None = None,
 ) -> Figure:
     """Draw a tree: questions in the nodes, answers on the branches, leaves coloured by class.
 
@@ -59,12 +61,15 @@ def draw_tree(
 
     `row` lights up the path of that row. `highlight` rings one node, given as the branch keys that
     lead to it: `()` is the root, and `("sunny", True)` is two levels down.
+
+    Nodes that have counts show them, except in an `ax` too small for them. `counts` overrides that.
     """
-    marks = Marks(None if row is None else _route(tree, row), _as_path(highlight))
-    room = (PAGE_WIDTH, PAGE_HEIGHT) if ax is None else _room_in(ax)
-    panel = _panel(tree, room, max_depth, marks, title)
     if ax is None:
-        return _draw_panels([panel])
+        view = View(max_depth, counts=counts is not False)
+        return _draw_panels([_panel(tree, PAGE, view, _marks(tree, row, highlight), title)])
+    hide_axes(ax)
+    room = _room_in(ax)
+    panel = _panel(tree, room, View(max_depth, counts=counts), _marks(tree, row, highlight), title)
     _paint_panel(ax, panel, _colours([panel]), room)
     return figure_of(ax)
 
@@ -82,17 +87,22 @@ def draw_trees(
     """
     if not trees:
         raise ValueError("There are no trees to draw. Give a dict such as {'My tree': tree}.")
-    panels = []
-    for title, tree in trees.items():
-        marks = Marks(None if row is None else _route(tree, row), _as_path(highlight))
-        panels.append(_panel(tree, (PAGE_WIDTH, PAGE_HEIGHT), max_depth, marks, title))
-    return _draw_panels(panels)
+    view = View(max_depth, sort=True)
+    return _draw_panels(
+        [
+            _panel(tree, PAGE, view, _marks(tree, row, highlight), title)
+            for title, tree in trees.items()
+        ]
+    )
 
 
-def _as_path(keys: Sequence[Any] | None) -> Path | None:
-    if keys is not None and not isinstance(keys, tuple | list):
-        raise TypeError(f"highlight is a tuple of branch keys. For one key, write ({keys!r},).")
-    return None if keys is None else tuple(keys)
+def _marks(tree: Node, row: Mapping[Any, Any] | None, highlight: Sequence[Any] | None) -> Marks:
+    if highlight is not None and not isinstance(highlight, tuple | list):
+        raise TypeError(f"highlight is a tuple of branch keys. For one, write ({highlight!r},).")
+    return Marks(
+        route=None if row is None else _route(tree, row),
+        highlight=None if highlight is None else tuple(highlight),
+    )
 
 
 def _route(tree: Node, row: Mapping[Any, Any]) -> Path:
@@ -104,16 +114,23 @@ def _room_in(ax: Axes) -> tuple[float, float]:
     return width * 72 / ax.figure.dpi, height * 72 / ax.figure.dpi
 
 
-def _panel(
-    tree: Node, room: tuple[float, float], max_depth: int | None, marks: Marks, title: Any
-) -> _Panel:
-    if max_depth is not None and max_depth < 0:
-        raise ValueError(f"max_depth is {max_depth}. Use 0 for the root alone, or more.")
+def _panel(tree: Node, room: tuple[float, float], view: View, marks: Marks, title: Any) -> _Panel:
+    if view.max_depth is not None and view.max_depth < 0:
+        raise ValueError(f"max_depth is {view.max_depth}. Use 0 for the root alone, or more.")
     heading = Words(() if title is None else tuple(words.wrap(str(title), 70)), 11.5)
-    keep = [path for path in (marks.route, marks.highlight) if path]
+    keep = tuple(path for path in (marks.route, marks.highlight) if path)
     inner = max(room[0] - 2 * MARGIN, 1), max(room[1] - 2 * MARGIN - heading.height, 1)
-    layout = fit_tree(tree, inner, max_depth, keep)
-    return _Panel(layout, marks, heading, Words(_cut_note(layout), 9))
+    layout = fit_tree(tree, inner, replace(view, keep=keep))
+    return _Panel(layout, marks, heading, Words(_cut_note(layout) + _stop_note(layout, marks), 9))
+
+
+def _stop_note(layout: Layout, marks: Marks) -> tuple[str, ...]:
+    """Why a row's path ends at a question."""
+    for box in layout.boxes:
+        if box.path == marks.route and words.branches_of(box.node):
+            note = f"No branch fits this row, so it gets that node's label: {box.node.label}."
+            return tuple(words.wrap(note, 60))
+    return ()
 
 
 def _cut_note(layout: Layout) -> tuple[str, ...]:
@@ -146,6 +163,7 @@ def _draw_panels(panels: list[_Panel]) -> Figure:
     width, height = max(widths), sum(heights)
     # A notebook would shrink a larger figure anyway, so its pixels would be wasted.
     scale = min(1, 2 * PAGE_WIDTH / width, 4 * PAGE_HEIGHT / height)
+    scale = max(scale, min(ZOOM, PAGE_WIDTH / width, PAGE_WIDTH / height))
     figure, spare = new_figure(size=(width * scale / 72, height * scale / 72))
 
     colours, top = _colours(panels), height
@@ -162,7 +180,7 @@ def _draw_panels(panels: list[_Panel]) -> Figure:
 def _paint_panel(
     ax: Axes, panel: _Panel, colours: dict[str, str], room: tuple[float, float]
 ) -> None:
-    # A small tree is not blown up to fill the axes: it hangs from the top at its natural size.
+    # A small tree is not blown up to fill the axes: it hangs from the top.
     shrink = max(1, panel.width / room[0], panel.height / room[1])
     middle, half = panel.layout.width / 2, shrink * room[0] / 2
     ax.set_axis_off()
