@@ -159,8 +159,10 @@ def _require_header(sheet: Sheet, columns: list[TextColumn], number_columns: lis
     # So are whole numbers in rising order, such as years, and the odd name that is also a value.
     whole = [number for number in numbers if number is not None and number.is_integer()]
     repeated = sum(column.name in column.cells for column in columns)
-    if sorted(whole) != numbers or repeated >= (1 if numbers else 2):
+    recurs = sheet.rows.count(sheet.rows[sheet.header_row]) > 1
+    if sorted(whole) != numbers or recurs or repeated >= (1 if numbers else 2):
         raise SpreadsheetError(
             f"{sheet.name}, line {sheet.lines[sheet.header_row]}: this row looks like data, not "
-            "column names. Add a row above it that names each column."
+            "column names. Add a row above it that names each column or, if these are the names, "
+            "delete any row below that repeats them."
         )

@@ -156,9 +156,11 @@ def explain(tree: Node, row: Row) -> str:
     opening = ", because:" if reasons else " for every row: it asks no questions."
     lines = [f"The tree predicts {end.label}{opening}", *reasons]
     if total := sum(end.counts.values()):
-        rows = "1 training row" if total == 1 else f"{total:,} training rows"
         agreeing = end.counts.get(end.label, 0)
-        lines.append(f"Of the {rows} that came this way, {agreeing:,} had the label {end.label}.")
+        rows = f"Of the {total:,} training rows that came this way, {agreeing:,}"
+        if total == agreeing == 1:
+            rows = "The only training row that came this way"
+        lines.append(f"{rows} had the label {end.label}.")
     return "\n".join(lines)
 
 
