@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from dtree_ref.figures.style import (
     INK,
@@ -57,7 +58,7 @@ def draw_regions(
 
     X has two number columns. `model` is a Node, a list of Nodes that vote, a Forest or anything
     else with `predict`, or a function of X. One tree's edges are exact; other models are asked on
-    a grid, `resolution` cells each way. A Forest is much quicker than the list of its trees.
+    a grid, `resolution` cells each way.
     """
     points, labels = _read_points(X, y)
     across, up = (
@@ -201,23 +202,39 @@ def _scatter(
         )  # fmt: skip
     ax.set(xlim=_limits(points[:, 0]), ylim=_limits(points[:, 1]))
     ax.set(xlabel=literal(X.columns[0]), ylabel=literal(X.columns[1]))
-    ax.locator_params(nbins=6)
+    for axis, values in zip((ax.xaxis, ax.yaxis), points.T, strict=True):
+        whole = bool((values == values.round()).all())
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole))
     if title is not None:
         ax.set_title(literal(title), loc="left", fontsize=11, color=INK)
     if legend:
         _add_legend(ax, lines, title, 7 / size)
 
 
+def _legend_place(ax: Axes, names: list[str], title: Any) -> dict[str, Any]:
+    """Above the axes or beside them, where it hides no point, if there is room."""
+    left, bottom, width, height = ax.get_position().bounds
+    room = width * figure_of(ax).get_figwidth() * 72
+    entries = [5.8 * len(name) + 22 for name in names]
+    if sum(entries) + 6.4 * len(str(title or "")) <= room:
+        return {
+            "loc": "lower right",
+            "bbox_to_anchor": (1, 1),
+            "ncols": len(names),
+            "frameon": False,
+        }
+    columns = -(-len(names) // 12)
+    share = columns * max(entries) / room
+    if share > 0.4 or len(names) <= 3:
+        return {"loc": "best", "ncols": columns, "facecolor": PAPER}
+    if not figure_of(ax).get_layout_engine():
+        ax.set_position((left, bottom, width * (1 - share), height))
+    return {"loc": "upper left", "bbox_to_anchor": (1, 1), "ncols": columns, "frameon": False}
+
+
 def _add_legend(ax: Axes, lines: dict[Any, Line2D], title: Any, marker_scale: float) -> None:
-    """Put the legend above the axes, where it hides no point, unless there is no room there."""
     names = [str(label) for label in lines]
-    room = ax.get_position().width * figure_of(ax).get_figwidth() * 72
-    needed = sum(5.6 * len(name) + 22 for name in names) + 6.4 * len(str(title or ""))
-    place: dict[str, Any] = (
-        {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": len(names), "frameon": False}
-        if needed <= room
-        else {"loc": "best", "ncols": -(-len(names) // 12), "facecolor": PAPER}
-    )
+    place = _legend_place(ax, names, title)
     legend = ax.legend(
         list(lines.values()), ["?"] * len(names), fontsize=9, labelcolor=INK, borderaxespad=0.1,
         handlelength=1, handletextpad=0.3, columnspacing=1, markerscale=marker_scale, **place,

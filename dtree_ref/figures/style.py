@@ -21,6 +21,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 PAPER = "#ffffff"
@@ -58,7 +59,7 @@ _AXES_STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=[BLUE, ORANGE, *PALETTE[2:]]),
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, *PALETTE[2:]]),
     "grid.color": FAINT,
     "text.color": INK,
     "xtick.color": MUTED,

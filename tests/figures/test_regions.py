@@ -63,6 +63,15 @@ def test_a_class_that_is_only_predicted_is_in_the_legend():
     assert legend_of(draw_regions(STUMP, X[:1], ["yes"])) == ["no", "yes"]
 
 
+@pytest.mark.parametrize("classes", [2, 11, 20])
+def test_the_legend_hides_no_point(classes):
+    table = pd.DataFrame({"a": range(classes), "b": range(classes)})
+    figure = draw_points(table, [f"kind {n}" for n in range(classes)], title="Kinds")
+    legend = figure.axes[0].get_legend().get_window_extent()
+    assert not legend.overlaps(figure.axes[0].bbox)
+    assert figure.bbox.contains(*legend.min) and figure.bbox.contains(*legend.max)
+
+
 def test_it_draws_into_given_axes_with_names_as_typed():
     figure, axes = new_figure(1, 2)
     table = X.set_axis([r"$\oops$", "$$"], axis=1)
