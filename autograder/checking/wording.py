@@ -14,7 +14,7 @@ _STOPPED = {
     ),
     "recursion": (
         "kept calling itself, and was stopped",
-        "Each call must either return at once or pass on a smaller problem. Which call does neither?",
+        "Each call must return at once, or pass on a smaller problem. Which call does neither?",
     ),
     "waiting": (
         "was waiting for something, and was stopped",

@@ -8,6 +8,24 @@ import typer
 from autograder.errors import UserError
 
 app = typer.Typer()
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="Your folder of lessons.")]
+DEFAULT_FOLDER = Path("my-lessons")
+
+
+@app.command(rich_help_panel="Learning")
+def learn(
+    folder: Folder = DEFAULT_FOLDER,
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="JupyterLab's port.")] = None,
+) -> None:
+    """Put the lessons in DIR, never over your work, and open JupyterLab there."""
+    from autograder.study.folder import add_missing_lessons
+    from autograder.study.lab import open_lab
+
+    if added := add_missing_lessons(folder):
+        print(f"Added to {folder}: {', '.join(added)}.")
+    print("Starting JupyterLab. Leave this window open; Ctrl+C stops it.", flush=True)
+    open_lab(folder, browser, port)
 
 
 @app.command(rich_help_panel="Writing lessons")

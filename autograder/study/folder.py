@@ -1,0 +1,36 @@
+"""A learner's own folder of lessons."""
+
+import shutil
+from pathlib import Path
+
+from autograder.errors import UserError
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def shipped_notebooks() -> dict[str, Path]:
+    """Each lesson's blank notebook, in order: from the wheel, or else from the clone."""
+    folder = _PACKAGE / "lessons"
+    if not folder.is_dir():
+        folder = _PACKAGE.parent / "notebooks"
+    return {path.parent.name: path for path in sorted(folder.glob("*/*.ipynb"))}
+
+
+def add_missing_lessons(folder: Path) -> list[str]:
+    """Copy in each lesson that the folder lacks, and return their names."""
+    added = []
+    try:
+        for lesson, blank in shipped_notebooks().items():
+            notebook = folder / lesson / blank.name
+            if notebook.exists() or notebook.is_symlink():
+                continue
+            notebook.parent.mkdir(parents=True, exist_ok=True)
+            # Half a copy under the real name would be kept for ever as the learner's work.
+            shutil.copyfile(blank, notebook.with_suffix(".part")).rename(notebook)
+            added.append(lesson)
+    except OSError as error:
+        raise UserError(
+            f"The lessons cannot be put in {folder}: {error.strerror}. "
+            "Name a folder that you can write to, as in `dtree learn my-lessons`."
+        ) from error
+    return added

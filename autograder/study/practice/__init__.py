@@ -1,0 +1,33 @@
+"""Endless generated problems to do by hand, each checked and followed by its working."""
+
+from collections.abc import Callable, Iterator
+from itertools import cycle
+
+import numpy as np
+
+from autograder.study.checks import Message
+from autograder.study.practice import forests, impurity, splits, trees
+from autograder.study.practice.panel import Panel
+from autograder.study.practice.problem import Problem
+
+KINDS: dict[str, tuple[Callable[[np.random.Generator], Problem], ...]] = {
+    "00_start": (trees.where_it_lands, trees.questions_asked),
+    "01_entropy": (impurity.group_entropy, impurity.group_gini, impurity.more_mixed),
+    "02_information_gain": (splits.split_gain, splits.better_split),
+    "03_thresholds": (splits.count_candidates, splits.gain_at_threshold, splits.best_cut),
+    "04_recursion": (trees.where_it_lands, trees.leaves, trees.depth),
+    "05_overfitting": (trees.prune_or_keep,),
+    "06_forests": (forests.who_wins, forests.left_out, forests.out_of_bag_vote),
+    "07_loans": (forests.cost_of_errors, forests.importance),
+}
+
+
+def problems(lesson: str, rng: np.random.Generator) -> Iterator[Problem]:
+    if lesson not in KINDS:
+        raise Message(f"There is no lesson {lesson!r}. Choose from {', '.join(KINDS)}.")
+    return (kind(rng) for kind in cycle(KINDS[lesson]))
+
+
+def practice(lesson: str) -> None:
+    """Show the practice problems of a lesson, such as "01_entropy", one at a time."""
+    Panel(problems(lesson, np.random.default_rng())).show()
