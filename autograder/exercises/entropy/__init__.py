@@ -1,4 +1,4 @@
 """Lesson 01: how mixed is a group?"""
 
-EXERCISES = ("entropy",)
+EXERCISES = ("class_shares", "majority", "entropy", "gini")
 GIVEN = ()

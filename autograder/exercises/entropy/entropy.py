@@ -1,28 +1,72 @@
-from math import log, log2
+from math import log, log2, log10
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake
-from autograder.exercises.groups import group, mixed_group
-from dtree_ref import class_shares, entropy
+from autograder.checking import Exercise, Mistake, Trial, every_failure, same
+from autograder.exercises.entropy.scores import (
+    EDGE_CASES,
+    EXAMPLES,
+    counts_of,
+    keys_as_shares,
+    shares_of,
+)
+from autograder.exercises.group_symptoms import (
+    ARRAY_SLIPS,
+    NARROW_LABELS,
+    Trials,
+    always_among,
+    classes_in,
+    is_undefined,
+    like_one_of,
+    raises,
+)
+from autograder.exercises.groups import mixed_group
+from dtree_ref import entropy, gini
 
 
-def _shares(labels: np.ndarray) -> list[float]:
-    return list(class_shares(labels).values())
+def _terms(shares: list[float]) -> list[float]:
+    return [-share * log2(share) for share in shares]
+
+
+def _over(amounts: list[int] | set[int], total: int) -> float:
+    return sum(_terms([amount / total for amount in amounts]))
+
+
+def _surprises(labels: np.ndarray) -> float:
+    return -sum(log2(share) for share in shares_of(labels))
+
+
+def _is_empty(trial: Trial) -> bool:
+    return not classes_in(trial)
+
+
+def _log_of_zero(trial: Trial) -> bool:
+    refused = "domain error" in trial.outcome.error_text or "positive" in trial.outcome.error_text
+    return refused or is_undefined(trial)
+
+
+def _only_rounded(trials: Trials) -> bool:
+    return all(trial.returned == round(trial.returned, 5) for trial in trials)
+
+
+def _slightly_out(trials: Trials) -> bool:
+    return all(abs(t.returned - t.expected) < 0.01 for t in trials) and not _only_rounded(trials)
+
+
+def _even_groups_only(trials: Trials) -> bool:
+    pairs = [trial for trial in trials if classes_in(trial) == {0, 1}]
+    uneven = [trial for trial in pairs if trial.expected < 1]
+    if any(trial.fault for trial in pairs if trial not in uneven):
+        return False
+    # Rounding, or a constant 1, also leaves a half-and-half group right.
+    return all(t.fault for t in uneven) and not _only_rounded(uneven)
 
 
 EXERCISE = Exercise(
     name="entropy",
     right=entropy,
-    examples=[
-        group("yes", "no"),
-        group("yes", "yes", "no"),
-        group("apple", "orange", "pear"),
-        group(0, 1),
-        group(0, 0, 0, 1),
-        group(3, 7, 7),
-    ],
-    edge_cases=[group("yes", "yes", note="a pure group"), group(note="an empty group")],
+    examples=EXAMPLES,
+    edge_cases=EDGE_CASES,
     generate=mixed_group,
     mistakes=[
         Mistake(
@@ -32,16 +76,165 @@ EXERCISE = Exercise(
             like=lambda labels: entropy(labels) * log(2),
         ),
         Mistake(
+            "log_base_ten",
+            "Your results are all 0.301 times the right ones, which is the mark of the base-10 "
+            "logarithm. Each bit halves the possibilities: which base counts halvings?",
+            like=lambda labels: entropy(labels) * log10(2),
+        ),
+        Mistake(
+            "base_follows_group",
+            "The base of your logarithm changes with the group: it is the number of classes, or "
+            "of labels. A bit is the same size for every group, so entropy can exceed 1.",
+            when=like_one_of(
+                lambda labels: entropy(labels) / log2(len(set(labels))),
+                lambda labels: entropy(labels) / log2(len(labels)),
+            ),
+        ),
+        Mistake(
+            "minus_missing",
+            "Your results have the right size, but are negative. The logarithm of a share is "
+            "below zero and a surprise is above it: turn the sign round exactly once.",
+            like=lambda labels: -entropy(labels),
+        ),
+        Mistake(
+            "wrong_base_and_sign",
+            "Two things differ: your results are negative, and they are not in bits. Look at the "
+            "sign of each surprise, and at the base of your logarithm.",
+            when=like_one_of(
+                lambda labels: -entropy(labels) * log(2), lambda labels: -entropy(labels) * log10(2)
+            ),
+        ),
+        Mistake(
             "unweighted",
-            "You add up each class's surprise as if every class were equally common. Entropy is "
+            "You take each class's surprise as if every class were equally common. Entropy is "
             "an average over the labels: how often does each surprise happen?",
-            like=lambda labels: -sum(log2(share) for share in _shares(labels)),
+            when=like_one_of(
+                _surprises,
+                lambda labels: -_surprises(labels),
+                lambda labels: _surprises(labels) / len(set(labels)),
+            ),
+        ),
+        Mistake(
+            "averaged_twice",
+            "Your results are the right ones divided by the number of classes or labels. "
+            "Weighting by the shares has already made an average: there is nothing left to divide.",
+            when=like_one_of(
+                lambda labels: entropy(labels) / len(set(labels)),
+                lambda labels: entropy(labels) / len(labels),
+            ),
+        ),
+        Mistake(
+            "counts_not_shares",
+            "You use a class's count where the formula has its share. Both the weight and the "
+            "number inside the logarithm lie between 0 and 1.",
+            when=like_one_of(
+                lambda labels: _over(counts_of(labels), 1),
+                lambda labels: _over(counts_of(labels), 1) / len(labels),
+                lambda labels: entropy(labels) * len(labels),
+            ),
+        ),
+        Mistake(
+            "divided_by_classes",
+            "Your shares are counts divided by the number of classes, so they do not add up to "
+            "1. How many labels are there in all?",
+            like=lambda labels: _over(counts_of(labels), len(set(labels))),
+        ),
+        Mistake(
+            "term_for_each_label",
+            "You add a class's term once for every label of that class. Its share already says "
+            "how common it is, so each class needs one term.",
+            like=lambda labels: np.dot(counts_of(labels), _terms(shares_of(labels))),
+        ),
+        Mistake(
+            "equal_counts_merged",
+            "Classes that are equally common are counted as one. A set, or a dict keyed by count, "
+            "keeps only one of two equal numbers, and each class needs its own term.",
+            when=like_one_of(
+                lambda labels: _over(set(counts_of(labels)), len(labels)),
+                lambda labels: _over(set(counts_of(labels)), sum(set(counts_of(labels)))),
+            ),
+        ),
+        Mistake(
+            "counts_ignored",
+            "You treat all the classes as equally common. A group of 9 and 1 should score less "
+            "than one of 5 and 5: where do the counts come in?",
+            when=like_one_of(
+                lambda labels: log2(len(set(labels))),
+                lambda labels: _over([1] * len(set(labels)), len(labels)),
+            ),
+        ),
+        Mistake(
+            "one_term_only",
+            "Your result is the term of a single class. Is the `return` inside the loop, or does "
+            "each term replace the total when it should be added to it?",
+            when=always_among(lambda labels: _terms(shares_of(labels))),
+        ),
+        Mistake(
+            "terms_not_added",
+            "You return one term for each class, and they are right. Entropy is their total.",
+            when=every_failure(
+                lambda t: same(sorted(t.returned), sorted(_terms(shares_of(*t.args))))
+            ),
+        ),
+        Mistake(
+            "gini_instead",
+            "That is Gini impurity, which comes later in the lesson. Entropy uses a logarithm.",
+            like=gini,
+        ),
+        Mistake(
+            "share_replaced_by_log",
+            "You multiply each logarithm by itself. Has the variable that held the share been "
+            "overwritten with its logarithm, before its use as the weight?",
+            when=always_among(
+                lambda labels: [s * sum(log2(p) ** 2 for p in shares_of(labels)) for s in (1, -1)]
+            ),
+        ),
+        keys_as_shares(lambda classes: sum(_terms(classes))),
+        Mistake(
+            "log_of_many",
+            "`math.log2` takes one number, and that line gives it several. Take the shares one at "
+            "a time, or use NumPy's logarithm, which works on a whole array.",
+            when=raises(r"arrays can be converted to Python scalars|real number, not list"),
+        ),
+        Mistake(
+            "empty_group",
+            "An empty group holds no surprise, so it scores 0.0. Deal with it before anything is "
+            "divided by its size, which is zero.",
+            when=every_failure(_is_empty),
+        ),
+        Mistake(
+            "log_of_zero",
+            "A class with no labels has a share of 0, which has no logarithm. It is never drawn, "
+            "so it adds nothing: leave it out of the sum.",
+            when=every_failure(lambda t: _log_of_zero(t) or (_is_empty(t) and t.outcome.error)),
+        ),
+        Mistake(
+            "pure_not_zero",
+            "When every label is the same, nothing that you draw can surprise you. Does your "
+            "code treat a group of one class specially? The formula needs no help with it.",
+            when=every_failure(lambda trial: len(classes_in(trial)) <= 1),
+        ),
+        Mistake(
+            "small_number_added",
+            "Your results are very slightly out. If you add a tiny number to keep the logarithm "
+            "away from zero, take it out: a class that is in the group never has a share of 0.",
+            when=_slightly_out,
+        ),
+        *ARRAY_SLIPS,
+        *NARROW_LABELS,
+        Mistake(
+            "even_groups_only",
+            "Yours is right for a half-and-half group, and wrong for an uneven one. Each term "
+            "needs its own class's share twice. Is a share overwritten before its last use, or "
+            "swapped with another?",
+            when=_even_groups_only,
         ),
     ],
     hints=[
         "Entropy is the average surprise of one label drawn from the group.",
         "Get each class's share. Turn each share into a surprise, weight it by that same share, "
         "and add them up.",
-        "`np.log2` of a share is never above zero, so a surprise needs its sign turned round.",
+        "A loop over a dict gives its keys, and the shares are its `.values()`. `np.log2` of a "
+        "share is never above zero, so a surprise needs its sign turned round.",
     ],
 )

@@ -1,0 +1,177 @@
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from autograder.checking import Exercise, Mistake, Trial, every_failure, same
+from autograder.checking.compare import in_form_of
+from autograder.exercises.group_symptoms import (
+    ARRAY_SLIPS,
+    NARROW_LABELS,
+    Trials,
+    like_one_of,
+    raises,
+)
+from autograder.exercises.groups import group, mixed_group
+from dtree_ref import class_counts, class_shares
+
+
+def _each_count(rule: Any) -> Any:
+    """A version that turns each class's count into `rule(count, labels)`."""
+    return lambda labels: {name: rule(n, labels) for name, n in class_counts(labels).items()}
+
+
+def _theirs(trial: Trial) -> Any:
+    return in_form_of(trial.returned, trial.expected)
+
+
+def _last_run(labels: np.ndarray) -> dict[Any, float]:
+    return {label: len(list(run)) / len(labels) for label, run in groupby(labels.tolist())}
+
+
+def _moving_total(labels: np.ndarray) -> dict[Any, float]:
+    counts: dict[Any, float] = {label: np.sum(labels == label) for label in labels.tolist()}
+    for label in counts:
+        counts[label] /= sum(counts.values())
+    return counts
+
+
+def _one_class(trials: Trials) -> bool:
+    return all(len(_theirs(t)) == 1 and _theirs(t).keys() <= t.expected.keys() for t in trials)
+
+
+def _right_shares(trial: Trial) -> bool:
+    return same(sorted(_theirs(trial).values()), sorted(trial.expected.values()))
+
+
+def _keeps_old_classes(trials: Trials) -> bool:
+    classes = [_theirs(trial).keys() for trial in trials]
+    return classes[0] < classes[-1] and all(map(lambda a, b: a <= b, classes, classes[1:]))
+
+
+EXERCISE = Exercise(
+    name="class_shares",
+    right=class_shares,
+    examples=[
+        group("yes", "no"),
+        group("yes", "no", "yes"),
+        group("no", "no", "no", "yes"),
+        group("pear", "apple", "pear", "orange"),
+        group(0, 1),
+        group(1, 0, 1, 1),
+        group(0, 1, 2, 2),
+        group(2, 1, 0, 1, 1),
+        group(3, 7, 7),
+    ],
+    edge_cases=[
+        group("yes", "yes", note="a group of one class"),
+        group(note="an empty group, which has no classes"),
+    ],
+    generate=mixed_group,
+    mistakes=[
+        Mistake(
+            "counts_not_shares",
+            "Those are the counts, and they are right. A share says what part of the whole group "
+            "a count is, so the shares add up to 1.",
+            like=class_counts,
+        ),
+        Mistake(
+            "divided_by_classes",
+            "You divide each count by the number of classes. The length of a dict of counts is "
+            "not the size of the group: how many labels are there in all?",
+            like=_each_count(lambda n, labels: n / len(set(labels))),
+        ),
+        Mistake(
+            "never_counts_up",
+            "Each class is counted once, however often it appears. When you meet a label again, "
+            "does its count grow, or is it set afresh?",
+            when=like_one_of(
+                _each_count(lambda n, labels: 1 / len(labels)),
+                _each_count(lambda n, labels: 1 / len(set(labels))),
+            ),
+        ),
+        Mistake(
+            "count_off_by_one",
+            "Each count is out by one. Follow the first label of a class through your code: what "
+            "is that class's count straight afterwards?",
+            when=like_one_of(
+                _each_count(lambda n, labels: (n - 1) / len(labels)),
+                _each_count(lambda n, labels: (n + 1) / len(labels)),
+            ),
+        ),
+        Mistake(
+            "upside_down",
+            "The division is upside down. A share is the part over the whole, so never above 1.",
+            like=_each_count(lambda n, labels: len(labels) / n),
+        ),
+        Mistake(
+            "whole_number_division",
+            "Every share comes out as 0. Both `//` and `int` throw away what follows the decimal "
+            "point, and so does storing a share in an array of integers.",
+            like=_each_count(lambda n, labels: n // len(labels)),
+        ),
+        Mistake(
+            "total_keeps_changing",
+            "Your first share is right and the later ones are not. The total is being added up "
+            "again after some counts have become shares. Work it out once, before the loop.",
+            like=_moving_total,
+        ),
+        Mistake(
+            "neighbours_only",
+            "You count a class's labels only while they stand next to each other. They can be "
+            "anywhere in the group.",
+            like=_last_run,
+        ),
+        Mistake(
+            "one_class_only",
+            "Your dict always holds a single class. Is the `return` inside the loop, or is the "
+            "dict made afresh each time round?",
+            when=_one_class,
+        ),
+        Mistake(
+            "classes_carried_over",
+            "Your result holds classes from earlier calls. A dict made outside the function, or "
+            "as a default argument, lives on between calls. Start a new one inside.",
+            when=_keeps_old_classes,
+        ),
+        Mistake(
+            "shares_mismatched",
+            "The shares are right, but some are with the wrong class. Are the classes in one "
+            "order and their counts in another?",
+            when=every_failure(
+                lambda t: _theirs(t).keys() == t.expected.keys() and _right_shares(t)
+            ),
+        ),
+        Mistake(
+            "wrong_keys",
+            "The shares are right, but the keys are not the labels. Use each label just as it "
+            "comes: not its position, and not turned into text.",
+            when=every_failure(_right_shares),
+        ),
+        Mistake(
+            "first_count_missing",
+            "That line looks up a class before the dict has it. What should happen the first "
+            "time that you meet a label?",
+            when=lambda trials: all(t.outcome.error == "KeyError" for t in trials),
+        ),
+        Mistake(
+            "dict_gives_keys",
+            "A loop over a dict gives its keys alone. `.items()` gives each key with its value.",
+            when=raises(r"values to unpack|cannot unpack non-iterable"),
+        ),
+        Mistake(
+            "empty_group",
+            "With no labels there are no classes, so the result is a dict with nothing in it.",
+            when=every_failure(lambda trial: len(trial.args[0]) == 0),
+        ),
+        *ARRAY_SLIPS,
+        *NARROW_LABELS,
+    ],
+    hints=[
+        "A share is a count divided by the size of the group. So count first, and divide after.",
+        "Start with an empty dict. Go through the labels, adding one to the count of each. Then "
+        "build a second dict with the same keys, in which each count has become a share.",
+        "The first time that you meet a label, the dict has no count to add to. A dict's `get` "
+        "method takes a second argument: what to give back for a key that is not there yet.",
+    ],
+)

@@ -1,0 +1,159 @@
+import numpy as np
+
+from autograder.checking import Exercise, Mistake, every_failure
+from autograder.exercises.entropy.scores import (
+    EDGE_CASES,
+    EXAMPLES,
+    counts_of,
+    keys_as_shares,
+    shares_of,
+)
+from autograder.exercises.group_symptoms import (
+    ARRAY_SLIPS,
+    NARROW_LABELS,
+    always_among,
+    classes_in,
+    like_one_of,
+    raises,
+)
+from autograder.exercises.groups import mixed_group
+from dtree_ref import entropy, gini
+
+
+def _squares(labels: np.ndarray) -> list[float]:
+    return [share**2 for share in shares_of(labels)]
+
+
+def _over(amounts: list[int] | set[int], total: float) -> float:
+    return 1 - sum((amount / total) ** 2 for amount in amounts)
+
+
+EXERCISE = Exercise(
+    name="gini",
+    right=gini,
+    examples=EXAMPLES,
+    edge_cases=EDGE_CASES,
+    generate=mixed_group,
+    mistakes=[
+        Mistake(
+            "one_minus_each",
+            "You subtract from 1 once for each class, so your result can exceed 1, which no "
+            "chance can. Find the whole chance of a match first, and subtract once.",
+            like=lambda labels: sum(1 - square for square in _squares(labels)),
+        ),
+        Mistake(
+            "purity",
+            "That is the chance that two draws match, which measures purity. Impurity is the "
+            "chance that they differ.",
+            like=lambda labels: sum(_squares(labels)),
+        ),
+        Mistake(
+            "square_misplaced",
+            "Every group scores 0, as happens when the shares are added up before they are "
+            "squared, or never squared: shares always add up to 1. Square each one first.",
+            like=lambda labels: 0.0,
+        ),
+        Mistake(
+            "doubled_not_squared",
+            "Every group scores -1, as happens when each share is doubled. In Python one star "
+            "multiplies, and two stars raise to a power.",
+            like=lambda labels: -1.0,
+        ),
+        Mistake(
+            "caret_for_power",
+            "In Python `^` is not a power: it works on the bits of integers. A power is `**`.",
+            when=raises(r"for \^|bitwise_xor"),
+        ),
+        Mistake(
+            "counts_not_shares",
+            "You square a count where the formula squares a share. The whole share, count over "
+            "size, goes inside the square.",
+            when=like_one_of(
+                lambda labels: _over(counts_of(labels), 1),
+                lambda labels: _over(counts_of(labels), len(labels) ** 0.5),
+            ),
+        ),
+        Mistake(
+            "only_size_squared",
+            "Only the size of the group is being squared. Python does `**` before `/`, so the "
+            "share needs brackets round it.",
+            like=lambda labels: 1 - 1 / len(labels),
+        ),
+        Mistake(
+            "divided_by_classes",
+            "Your shares are counts divided by the number of classes, so they do not add up to "
+            "1. How many labels are there in all?",
+            like=lambda labels: _over(counts_of(labels), len(set(labels))),
+        ),
+        Mistake(
+            "term_for_each_label",
+            "You take a class's squared share once for every label of that class. Each class "
+            "needs one term.",
+            like=lambda labels: 1 - np.dot(counts_of(labels), _squares(labels)),
+        ),
+        Mistake(
+            "equal_counts_merged",
+            "Classes that are equally common are counted as one. A set keeps only one of two "
+            "equal numbers, and each class needs its own term.",
+            when=like_one_of(
+                lambda labels: _over(set(counts_of(labels)), len(labels)),
+                lambda labels: _over(set(counts_of(labels)), sum(set(counts_of(labels)))),
+            ),
+        ),
+        Mistake(
+            "squares_averaged",
+            "You average the squared shares. A match can happen in any one of the classes, so "
+            "their chances add up.",
+            like=lambda labels: 1 - np.mean(_squares(labels)),
+        ),
+        Mistake(
+            "squared_too_late",
+            "You subtract each share from 1 and square what is left. It is the share itself that "
+            "is squared: the chance of drawing that class twice.",
+            when=like_one_of(
+                lambda labels: sum((1 - share) ** 2 for share in shares_of(labels)),
+                lambda labels: 1 - sum((1 - share) ** 2 for share in shares_of(labels)),
+            ),
+        ),
+        Mistake(
+            "one_term_only",
+            "Only one class gets into your result. Is the `return` inside the loop, or does each "
+            "term replace the total when it should be added to it?",
+            when=always_among(
+                lambda labels: [t for p in shares_of(labels) for t in (1 - p * p, p * (1 - p))]
+            ),
+        ),
+        Mistake(
+            "majority_error",
+            "That is how often a guess of the majority is wrong. Gini impurity uses the share of "
+            "every class, squared.",
+            like=lambda labels: 1 - max(shares_of(labels)),
+        ),
+        Mistake(
+            "entropy_instead",
+            "That is the entropy. Gini impurity has no logarithm in it.",
+            like=entropy,
+        ),
+        keys_as_shares(lambda classes: _over(classes, 1)),
+        Mistake(
+            "empty_group",
+            "An empty group has no shares to square and no size to divide by, so the formula "
+            "does not give the 0.0 that the task asks for. It needs a line of its own.",
+            when=every_failure(lambda trial: not classes_in(trial)),
+        ),
+        Mistake(
+            "pure_not_zero",
+            "When every label is the same, two draws never differ. Does your code treat a group "
+            "of one class specially, or expect a second class?",
+            when=every_failure(lambda trial: len(classes_in(trial)) <= 1),
+        ),
+        *ARRAY_SLIPS,
+        *NARROW_LABELS,
+    ],
+    hints=[
+        "It is easier to find the chance that two draws match. They differ the rest of the time.",
+        "Get the shares. Square each one, add up the squares, and take that total away from 1.",
+        "An empty group has no shares, so the total is 0 and the formula gives 1. Test the "
+        "length of `labels` first.",
+    ],
+)
