@@ -239,7 +239,7 @@ def _row_names(table: Table) -> list[Any]:
     found = []
     for feature, values in enumerate(table.schema.categories):
         if values is not None and (n_names := len(values) - 1) >= FEWEST_NAMES:
-            n_filled = np.count_nonzero(table.ranks[feature] != n_names)  # A blank ranks last.
+            n_filled = np.count_nonzero(table.ranks[:, feature] != n_names)  # A blank ranks last.
             if n_names >= NAME_SHARE * n_filled:
                 found.append(table.schema.features[feature])
     return found

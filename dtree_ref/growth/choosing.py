@@ -1,105 +1,84 @@
 """Pick the question of every node of a level."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from dtree_ref.growth.categories import category_scores
-from dtree_ref.growth.draws import draw_features, mix
-from dtree_ref.growth.impurity import TIE
-from dtree_ref.growth.level import Level, Questions
+from dtree_ref.growth.block import GAIN, LOWER, SPREAD, UPPER
+from dtree_ref.growth.draws import draw_features, draw_one, mix
+from dtree_ref.growth.level import Level
+from dtree_ref.growth.purity import TIE
+from dtree_ref.growth.scoring import score_columns
 from dtree_ref.growth.settings import Settings
+from dtree_ref.growth.splitting import Questions
 from dtree_ref.growth.table import Table
-from dtree_ref.growth.tally import tally
-from dtree_ref.growth.thresholds import best_thresholds
-
-# A block of about this many (row, column) keys stays in the processor's cache.
-BLOCK_KEYS = 50_000
-BLOCK_ROWS = 4096
 
 
 def choose_questions(table: Table, level: Level, settings: Settings) -> Questions:
-    n_features, n_drawn = len(table.twins), settings.n_drawn
-    features = draw_features(level.seeds, n_drawn, n_features)
-    scores, *details = _score_features(table, level, features, settings)
-    first_best = (scores >= scores.max(axis=0) - TIE).argmax(axis=0)
-    chosen = _pick(first_best, features, scores, details)
-
-    # Where no drawn feature can be asked, draw on. Taking any usable feature of a larger draw
-    # at random is the same as drawing one at a time until one is usable.
-    while n_drawn < n_features and len(stuck := (chosen[0] < 0).nonzero()[0]):
-        n_drawn *= 3
-        nodes = level.subset(stuck)
-        seeds = mix(nodes.seeds, np.array([n_features + n_drawn]))
-        features = draw_features(seeds, n_drawn, n_features)
-        scores, *details = _score_features(table, nodes, features, settings)
-        luck = (mix(~seeds, features) | 1) * (scores > -np.inf)
-        chosen[:, stuck] = _pick(luck.argmax(axis=0), features, scores, details)
-    return Questions(chosen[0], chosen[1], chosen[2], chosen[3].astype(bool))
-
-
-def _pick(
-    slots: np.ndarray, features: np.ndarray, scores: np.ndarray, details: list[np.ndarray]
-) -> np.ndarray:
-    at = slots, np.arange(len(slots))
-    return np.array([np.where(scores[at] > -np.inf, features[at], -1), *(d[at] for d in details)])
+    features = draw_features(level.seeds, settings.n_drawn, table.n_features)
+    scores, blanks_high = _score_features(table, level, features, settings)
+    merits = scores[GAIN] / scores[SPREAD] if settings.use_ratio else scores[GAIN]
+    first_best = (merits >= merits.max(axis=0) - TIE).argmax(axis=0)
+    questions = _pick(first_best, features, scores, blanks_high)
+    if settings.n_drawn < table.n_features and questions.features.min() < 0:
+        _draw_on(table, level, settings, questions)
+    return questions
 
 
 def _score_features(
     table: Table, level: Level, features: np.ndarray, settings: Settings
-) -> tuple[np.ndarray, ...]:
-    """The score, lower rank, upper rank and blanks' side of each feature. All (slots, nodes)."""
-    scores, spreads, lower, upper = _score_columns(table, level, features, settings)
-    high = np.zeros(features.shape, dtype=bool)
-    if table.has_blanks:
-        twin = _score_columns(table, level, table.twins.take(features), settings)
-        high = (twin[0] > scores + TIE) | ((twin[0] >= scores - TIE) & (twin[2] < lower))
-        own = scores, spreads, lower, upper
-        scores, spreads, lower, upper = (
-            np.where(high, *two) for two in zip(twin, own, strict=True)
-        )
-    return scores / spreads, lower, upper, high
+) -> tuple[np.ndarray, np.ndarray]:
+    """The scores of each (slot, node), and whether its blanks are best put with the high values."""
+    scores = score_columns(table, level, features, settings)
+    if not table.has_blanks:
+        return scores, np.zeros(scores.shape[1:], dtype=bool)
+    twins = score_columns(table, level, np.append(table.twins, -1).take(features), settings)
+    tied = twins[GAIN] >= scores[GAIN] - TIE
+    high = (twins[GAIN] > scores[GAIN] + TIE) | (tied & (twins[LOWER] < scores[LOWER]))
+    return np.where(high, twins, scores), high
 
 
-def _score_columns(
-    table: Table, level: Level, columns: np.ndarray, settings: Settings
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Score a (slots, nodes) array of columns, in which -1 is an empty slot."""
-    scores = np.full(columns.shape, -np.inf)
-    spreads = np.ones(columns.shape)
-    lower, upper = np.zeros((2, *columns.shape), dtype=np.int32)
-    for block, at in _blocks(table, level, columns):
-        asked = columns[at]
-        counts, sizes = np.tile(block.counts, (len(asked), 1)), np.tile(block.sizes, len(asked))
-        if table.is_category[asked[0, 0]]:
-            found = category_scores(tally(table, block, asked, True), counts, sizes, settings)
-            scores[at] = found.reshape(asked.shape)
+def _pick(
+    slots: np.ndarray, features: np.ndarray, scores: np.ndarray, blanks_high: np.ndarray
+) -> Questions:
+    """The question in the given slot of each node."""
+    pairs = slots * len(slots) + np.arange(len(slots))
+    picked = scores.reshape(4, -1).take(pairs, axis=1)
+    chosen = features.take(slots if features.shape[1] == 1 else pairs)
+    chosen[picked[GAIN] == -np.inf] = -1
+    lower, upper = picked[LOWER : UPPER + 1].astype(np.int32)
+    return Questions(chosen, lower, upper, blanks_high.take(pairs))
+
+
+def _draw_on(table: Table, level: Level, settings: Settings, questions: Questions) -> None:
+    """Fill in questions where no drawn feature can be asked.
+
+    Drawing on until one can be asked is the same as taking one of those at random. A feature
+    that varies nearly always can, so one is tried first, and only if that fails, all the rest.
+    """
+    stuck = (questions.features < 0).nonzero()[0]
+    varies = _varying_features(table, level.subset(stuck))
+    for try_all in (False, True):
+        hopeful = ((questions.features.take(stuck) < 0) & varies.any(axis=1)).nonzero()[0]
+        if len(hopeful) == 0:
+            return
+        stuck, varies = stuck.take(hopeful), varies.take(hopeful, axis=0)
+        nodes = level.subset(stuck)
+        seeds = mix(nodes.seeds, np.array([table.n_features + try_all]))
+        if try_all:
+            features = np.where(varies.T, np.arange(table.n_features)[:, None], -1)
         else:
-            entries = tally(table, block, asked, False)
-            best = best_thresholds(entries, counts, sizes, settings, table.has_blanks)
-            scores[at], spreads[at], lower[at], upper[at] = (
-                part.reshape(asked.shape) for part in best
-            )
-    return scores, spreads, lower, upper
+            features = draw_one(seeds, varies)[None]
+        scores, blanks_high = _score_features(table, nodes, features, settings)
+        slots = draw_one(seeds, scores[GAIN].T > -np.inf)
+        for whole, part in zip(questions, _pick(slots, features, scores, blanks_high), strict=True):
+            whole[stuck] = part
 
 
-def _blocks(
-    table: Table, level: Level, columns: np.ndarray
-) -> Iterator[tuple[Level, tuple[np.ndarray, np.ndarray]]]:
-    """Yield some nodes, and an index into `columns` of equally many of one kind for each."""
-    kinds = np.append(np.where(table.is_category, 0, 1 + (table.widths > 256)), -1)
-    drawn_kinds = kinds.take(columns)
-    for kind in set(kinds[:-1].tolist()):
-        is_kind = drawn_kinds == kind
-        n_slots = is_kind.sum(axis=0)
-        for count in set(n_slots.tolist()) - {0}:
-            nodes = (n_slots == count).nonzero()[0]
-            slots = is_kind.T[nodes].nonzero()[1].reshape(-1, count).T
-            group = level.subset(nodes)
-            marks = group.starts[:-1] // max(BLOCK_KEYS // count, BLOCK_ROWS)
-            edges = [0, *((marks[1:] != marks[:-1]).nonzero()[0] + 1).tolist(), len(nodes)]
-            for first, stop in zip(edges, edges[1:], strict=False):
-                block = group.between(first, stop)
-                step = max(1, round(BLOCK_KEYS / len(block.rows)))
-                for slot in range(0, count, step):
-                    yield block, (slots[slot : slot + step, first:stop], nodes[first:stop])
+def _varying_features(table: Table, level: Level) -> np.ndarray:
+    """(nodes, features): whether a node's rows differ in the feature."""
+    ranks = table.ranks.take(level.packing.rows(level.items), axis=0)[:, : table.n_features]
+    # Padding lets eight flags at a time be joined as one integer.
+    differs = np.zeros((len(ranks), -(-table.n_features // 8) * 8), dtype=bool)
+    np.not_equal(ranks[1:], ranks[:-1], out=differs[1:, : table.n_features])
+    differs[level.starts] = False
+    joined = np.bitwise_or.reduceat(differs.view(np.uint64), level.starts)
+    return joined.view(bool)[:, : table.n_features]

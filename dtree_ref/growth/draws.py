@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from dtree_ref.growth.runs import lengths_of
+
 
 def tree_seeds(random_state: Any, n_trees: int) -> np.ndarray:
     """A seed for each root, from None, a whole number, a Generator or a RandomState."""
@@ -32,13 +34,31 @@ def mix(seeds: np.ndarray, steps: np.ndarray) -> np.ndarray:
 
 
 def draw_features(seeds: np.ndarray, n_drawn: int, n_features: int) -> np.ndarray:
-    """(n_drawn, nodes): different features for each node, rising down each column."""
+    """(n_drawn, nodes): different features for each node, rising down each column.
+
+    If all are drawn, the nodes share one column.
+    """
     if n_drawn >= n_features:
-        return np.broadcast_to(np.arange(n_features)[:, None], (n_features, len(seeds)))
+        return np.arange(n_features)[:, None]
     # Floyd's sampling: draw from a range that grows by one, and on a repeat take its new top.
     tops = np.arange(n_features - n_drawn, n_features)[:, None]
-    drawn = (((mix(seeds, tops) >> 32) * (tops + 1).astype(np.uint64)) >> 32).astype(np.int32)
+    drawn = _below(mix(seeds, tops), tops + 1).astype(np.int32)
     for step in range(1, n_drawn):
         drawn[step, (drawn[:step] == drawn[step]).any(axis=0)] = tops[step, 0]
     drawn.sort(axis=0)
     return drawn.astype(np.intp)
+
+
+def draw_one(seeds: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    """For each row of a (nodes, options) array, a position that is True, or 0 if none is."""
+    n_options = allowed.shape[1]
+    cells = np.append(allowed.ravel().nonzero()[0], 0)
+    starts = cells[:-1].searchsorted(np.arange(0, allowed.size + 1, n_options))
+    n_allowed = lengths_of(starts)
+    drawn = cells.take(starts[:-1] + _below(seeds, n_allowed).astype(np.intp))
+    return drawn % n_options * (n_allowed > 0)
+
+
+def _below(bits: np.ndarray, limits: np.ndarray) -> np.ndarray:
+    """Random bits as whole numbers from 0 up to, but not including, the limits."""
+    return (bits >> 32) * limits.astype(np.uint64) >> 32

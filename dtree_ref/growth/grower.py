@@ -3,9 +3,9 @@
 import numpy as np
 
 from dtree_ref.growth.choosing import choose_questions
-from dtree_ref.growth.level import Questions, ask, next_level, root_level
-from dtree_ref.growth.runs import row_sums
+from dtree_ref.growth.level import Level, root_level
 from dtree_ref.growth.settings import Settings
+from dtree_ref.growth.splitting import Questions, Split, split
 from dtree_ref.growth.table import Table
 from dtree_ref.growth.trees import Asked, Made, lay_out
 
@@ -14,40 +14,39 @@ def grow_batch(
     table: Table, settings: Settings, seeds: np.ndarray, *, bootstrap: bool
 ) -> dict[str, np.ndarray]:
     """Grow a tree for each seed, side by side. The result is for `trees.join`."""
-    level = root_level(table, seeds, bootstrap)
-    roots = np.arange(len(seeds))
-    made = [Made(roots, roots * 0 - 1, roots * 0, level.counts.astype(np.int32))]
+    newest, roots = root_level(table, seeds, bootstrap), np.arange(len(seeds))
+    made = [Made(roots, np.full(len(roots), -1), np.zeros_like(roots), newest.counts)]
     asked: list[Asked] = []
-    n_made = len(roots)
-    ids = trees = _is_open(level.counts, level.sizes, settings).nonzero()[0]
-    level = level.subset(ids)
-
-    while len(ids) and table.n_features:
-        if len(asked) == settings.max_depth:
-            break
+    n_older = 0
+    while len(asked) < settings.max_depth and len(opened := _open_nodes(newest, settings)):
+        level = newest.subset(opened)
         questions = choose_questions(table, level, settings)
-        if len(keep := (questions.features >= 0).nonzero()[0]) < len(ids):
+        if len(keep := (questions.features >= 0).nonzero()[0]) < len(opened):
             if len(keep) == 0:
                 break
-            level, ids, trees = level.subset(keep), ids.take(keep), trees.take(keep)
+            level, opened = level.subset(keep), opened.take(keep)
             questions = Questions(*(part.take(keep) for part in questions))
 
-        children = ask(table, level, questions)
-        asked.append(Asked(ids, *questions, children.saw_blanks))
-        real = (children.sizes >= settings.min_leaf).nonzero()[0]  # Rare values get no branch.
-        parents, counts = children.parents.take(real), children.counts.take(real, axis=0)
-        branches, sizes = children.branches.take(real), children.sizes.take(real)
-        made.append(Made(trees.take(parents), ids.take(parents), branches, counts.astype(np.int32)))
-
-        # Largest first, so that a block holds nodes that are best tallied in the same way.
-        opened = _is_open(counts, sizes, settings).nonzero()[0]
-        opened = opened.take(sizes.take(opened).argsort()[::-1])
-        ids, trees = n_made + opened, made[-1].trees.take(opened)
-        n_made += len(real)
-        level = next_level(level, children, real.take(opened))
+        parts = split(table, level, questions, draws=settings.n_drawn < table.n_features)
+        newest, parents, branches, saw_blanks = _drop_rare_values(parts, settings.min_leaf)
+        asked.append(Asked(n_older + opened, *questions, saw_blanks))
+        parents, trees = opened.take(parents), made[-1].trees
+        made.append(Made(trees.take(parents), n_older + parents, branches, newest.counts))
+        n_older += len(trees)
     return lay_out(made, asked)
 
 
-def _is_open(counts: np.ndarray, sizes: np.ndarray, settings: Settings) -> np.ndarray:
-    """Whether each node is large enough to split, and holds more than one class."""
-    return (sizes >= settings.min_split) & (row_sums(counts * counts) < sizes * sizes)
+def _open_nodes(level: Level, settings: Settings) -> np.ndarray:
+    """The nodes that are mixed and large enough to split, so ordered that neighbours are alike."""
+    nodes = ((level.n_classes > 1) & (level.sizes >= settings.min_split)).nonzero()[0]
+    likeness = level.n_classes.take(nodes).astype(np.int64) << 32 | level.lengths.take(nodes)
+    return nodes.take(likeness.argsort()[::-1])
+
+
+def _drop_rare_values(parts: Split, min_leaf: int) -> Split:
+    """A category's value with too few rows for a leaf gets no branch."""
+    if min_leaf == 1 or parts.children.sizes.min() >= min_leaf:
+        return parts
+    kept = (parts.children.sizes >= min_leaf).nonzero()[0]
+    parents, branches = parts.parents.take(kept), parts.branches.take(kept)
+    return Split(parts.children.subset(kept), parents, branches, parts.saw_blanks)

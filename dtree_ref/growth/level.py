@@ -1,155 +1,106 @@
-"""The open nodes of one depth with their rows, and how the rows move on to the next depth."""
+"""The open nodes of one depth, and their rows."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from dtree_ref.growth.draws import bootstrap_sample, mix
-from dtree_ref.growth.runs import lengths_of, ranges, stable_order, starts_of
-from dtree_ref.growth.table import BLANK, Table
+from dtree_ref.growth.draws import bootstrap_sample
+from dtree_ref.growth.runs import integer_type, ranges, row_sums, starts_of
+from dtree_ref.growth.table import Table
 
 
-@dataclass(frozen=True)
-class Level:
+class Packing(NamedTuple):
+    """How a row's position, class and weight share one integer, so that they move as one.
+
+    The weight is how often the bootstrap drew the row. With no bits for it, it is 1.
+    """
+
+    class_bits: int
+    weight_bits: int
+
+    def rows(self, items: np.ndarray) -> np.ndarray:
+        return items >> (self.class_bits + self.weight_bits)
+
+    def classes(self, items: np.ndarray) -> np.ndarray:
+        return (items >> self.weight_bits if self.weight_bits else items) & (
+            1 << self.class_bits
+        ) - 1
+
+    def weights(self, items: np.ndarray) -> np.ndarray | None:
+        return items & (1 << self.weight_bits) - 1 if self.weight_bits else None
+
+
+class Level(NamedTuple):
     """Nodes, of any number of trees, and their rows laid out node after node."""
 
     seeds: np.ndarray  # (nodes,)
     counts: np.ndarray  # (nodes, classes)
     sizes: np.ndarray  # (nodes,) the sum of the counts
-    starts: np.ndarray  # (nodes + 1,) where each node's rows begin
-    rows: np.ndarray  # (rows,) positions in the table
-    tags: np.ndarray  # (rows,) class << weight_bits | how often the bootstrap drew the row
-    weight_bits: int  # 0 without a bootstrap: every row counts once
+    n_classes: np.ndarray  # (nodes,) how many of the counts are not zero
+    lengths: np.ndarray  # (nodes,) how many items each node has
+    starts: np.ndarray  # (nodes,) where they begin
+    items: np.ndarray  # one for each row of each node
+    packing: Packing
 
     def subset(self, nodes: np.ndarray) -> "Level":
-        """The level with only these nodes, given in rising order."""
-        if len(nodes) == len(self.seeds):
-            return self
-        lengths = lengths_of(self.starts).take(nodes)
-        kept = ranges(self.starts.take(nodes), lengths)
+        """These nodes in this order, with their items gathered to match."""
+        lengths = self.lengths.take(nodes)
+        starts = starts_of(lengths)
         return Level(
             self.seeds.take(nodes),
             self.counts.take(nodes, axis=0),
             self.sizes.take(nodes),
-            starts_of(lengths),
-            self.rows.take(kept),
-            self.tags.take(kept),
-            self.weight_bits,
+            self.n_classes.take(nodes),
+            lengths,
+            starts[:-1],
+            self.items.take(ranges(self.starts.take(nodes), lengths, starts)),
+            self.packing,
         )
 
     def between(self, first: int, stop: int) -> "Level":
-        """The level with only nodes first to stop - 1. No rows are copied."""
-        rows = slice(self.starts[first], self.starts[stop])
+        """Nodes first to stop - 1. No items are copied."""
+        if stop - first == len(self.sizes):
+            return self
+        nodes, begin = slice(first, stop), self.starts[first]
         return Level(
-            self.seeds[first:stop],
-            self.counts[first:stop],
-            self.sizes[first:stop],
-            self.starts[first : stop + 1] - rows.start,
-            self.rows[rows],
-            self.tags[rows],
-            self.weight_bits,
+            self.seeds[nodes],
+            self.counts[nodes],
+            self.sizes[nodes],
+            self.n_classes[nodes],
+            self.lengths[nodes],
+            self.starts[nodes] - begin,
+            self.items[begin : self.starts[stop - 1] + self.lengths[stop - 1]],
+            self.packing,
         )
 
 
-class Questions(NamedTuple):
-    """The question of each node of a level. Every array is (nodes,)."""
-
-    features: np.ndarray  # -1 where nothing can be asked
-    lower: np.ndarray  # for a number, the ranks on either side of the threshold
-    upper: np.ndarray
-    blanks_high: np.ndarray  # whether blank numbers go with the high values
-
-
-@dataclass(frozen=True)
-class Children:
-    """The nodes that a level's questions make, in the order of their parents."""
-
-    parents: np.ndarray  # (children,) positions in the level
-    branches: np.ndarray  # (children,) 0 or 1 for a number, the rank for a category
-    counts: np.ndarray  # (children, classes)
-    sizes: np.ndarray  # (children,)
-    of_rows: np.ndarray  # (rows,) the child that each row of the level goes to
-    saw_blanks: np.ndarray  # (nodes,) whether the number that a node asks about had blanks
-
-
 def root_level(table: Table, seeds: np.ndarray, bootstrap: bool) -> Level:
-    """A root for each seed. A row drawn three times is held once, with a weight of three."""
+    """A root for each seed. A row that is drawn three times is one item, of weight three."""
     n = table.n_rows
     weights = np.ones((len(seeds), n), dtype=np.int32)
     if bootstrap:
         for tree, seed in enumerate(seeds.tolist()):
             weights[tree] = np.bincount(bootstrap_sample(seed, n), minlength=n)
-    counts = np.array([np.bincount(table.labels, w, table.n_classes) for w in weights], np.intp)
-    drawn = (weights > 0).ravel().nonzero()[0]
-    starts = drawn.searchsorted(np.arange(len(seeds) + 1) * n)
-    rows = drawn - (np.arange(len(seeds)) * n).repeat(lengths_of(starts))
-    tags = table.labels.astype(np.int32).take(rows)
     weight_bits = int(weights.max()).bit_length() if bootstrap else 0
+    packing = Packing((table.n_classes - 1).bit_length(), weight_bits)
+    items = (np.arange(n) << packing.class_bits | table.labels) << weight_bits
+    items = items.astype(integer_type(n << sum(packing)))
+    drawn = weights > 0
     if bootstrap:
-        tags = tags << weight_bits | weights.take(drawn)
-    return Level(seeds, counts, counts.sum(axis=1), starts, rows, tags, weight_bits)
+        items = (items | weights).compress(drawn.ravel())
+    counts = np.array([np.bincount(table.labels, w, table.n_classes) for w in weights], np.int32)
+    lengths = np.array([np.count_nonzero(rows) for rows in drawn])
+    return make_level(seeds, counts, lengths, starts_of(lengths)[:-1], items, packing)
 
 
-def ask(table: Table, level: Level, questions: Questions) -> Children:
-    """Put each node's question to its rows. Every node must have one."""
-    lengths = lengths_of(level.starts)
-    n_nodes = len(lengths)
-    ranks = table.ranks.take((questions.features * table.n_rows).repeat(lengths) + level.rows)
-    is_category = table.is_category.take(questions.features)
-    answers = ranks > questions.lower.astype(ranks.dtype).repeat(lengths)
-    saw_blanks = np.zeros(n_nodes, dtype=bool)
-    if table.has_blanks:
-        blank = ranks == BLANK
-        answers |= blank & questions.blanks_high.repeat(lengths)
-        saw_blanks = np.logical_or.reduceat(blank, level.starts[:-1]) & ~is_category
-    if is_category.any():
-        width = max(2, int(table.widths.take(questions.features[is_category]).max()))
-        answers = np.where(is_category.repeat(lengths), ranks, answers)
-        keys = (np.arange(n_nodes) * width).repeat(lengths) + answers
-        found, of_rows = _distinct(keys, n_nodes * width)
-    else:
-        width = 2
-        found = np.arange(2 * n_nodes)
-        of_rows = found[::2].repeat(lengths) + answers
-    counts = _class_counts(level, of_rows, len(found))
-    return Children(found // width, found % width, counts, counts.sum(axis=1), of_rows, saw_blanks)
-
-
-def _distinct(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    """np.unique with its inverse, without the sort when the keys are small."""
-    if limit > 8 * len(keys):
-        return np.unique(keys, return_inverse=True)
-    present = np.zeros(limit, dtype=bool)
-    present[keys] = True
-    return present.nonzero()[0], (present.cumsum() - 1).take(keys)
-
-
-def _class_counts(level: Level, groups: np.ndarray, n_groups: int) -> np.ndarray:
-    n_classes = level.counts.shape[1]
-    cells = groups * n_classes
-    cells += level.tags >> level.weight_bits
-    weights = level.tags & ((1 << level.weight_bits) - 1) if level.weight_bits else None
-    counts = np.bincount(cells, weights, n_groups * n_classes)
-    return counts.astype(np.intp, copy=False).reshape(n_groups, n_classes)
-
-
-def next_level(level: Level, children: Children, opened: np.ndarray) -> Level:
-    """The level made of the opened children, in the order given. Other rows are done with."""
-    places = np.full(len(children.sizes), len(opened), dtype=np.int32)
-    places[opened] = np.arange(len(opened))
-    of_rows = places.take(children.of_rows)
-    order = stable_order(of_rows, len(opened) + 1)
-    starts = starts_of(np.bincount(children.of_rows).take(opened))
-    order = order[: starts[-1]]
-    # Negative steps keep a child's seed apart from the numbers that its parent drew.
-    seeds = mix(level.seeds.take(children.parents.take(opened)), -2 - children.branches[opened])
-    return Level(
-        seeds,
-        children.counts.take(opened, axis=0),
-        children.sizes.take(opened),
-        starts,
-        level.rows.take(order),
-        level.tags.take(order),
-        level.weight_bits,
-    )
+def make_level(
+    seeds: np.ndarray,
+    counts: np.ndarray,
+    lengths: np.ndarray,
+    starts: np.ndarray,
+    items: np.ndarray,
+    packing: Packing,
+) -> Level:
+    sizes = row_sums(counts) if packing.weight_bits else lengths
+    n_classes = row_sums(np.sign(counts))
+    return Level(seeds, counts, sizes, n_classes, lengths, starts, items, packing)

@@ -8,7 +8,7 @@ import numpy as np
 
 from dtree_ref.growth.draws import tree_seeds
 from dtree_ref.growth.grower import grow_batch
-from dtree_ref.growth.impurity import Impurity
+from dtree_ref.growth.purity import TIE, Purity
 from dtree_ref.growth.inputs import Schema, read_rows
 from dtree_ref.growth.nodes import to_node
 from dtree_ref.growth.prediction import Cells
@@ -52,12 +52,16 @@ def importances(model: Model, *, gini: bool) -> np.ndarray:
     asking = (trees.features >= 0).nonzero()[0]
     if len(asking) == 0:
         return np.zeros(n_features)
-    impurity = Impurity.up_to(int(trees.counts[0].sum()), gini=gini)
+    purity = Purity.up_to(int(trees.counts[0].sum()), gini=gini)
     n_children = trees.n_children.take(asking)
     below = trees.counts[ranges(trees.first_children.take(asking), n_children)].astype(np.intp)
     firsts = starts_of(n_children)[:-1]
-    before = impurity.cost_of_counts(np.add.reduceat(below, firsts))
-    removed = np.maximum(before - np.add.reduceat(impurity.cost_of_counts(below), firsts), 0)
+    after, before = (
+        purity.of(counts.sum(axis=1), purity.term_sums(counts.T))
+        for counts in (below, np.add.reduceat(below, firsts))
+    )
+    removed = np.add.reduceat(after, firsts) - before
+    removed = removed * (removed > TIE * purity.unit)
     owners = np.arange(len(trees)).repeat(lengths_of(trees.starts)).take(asking)
     totals = np.bincount(owners, removed).take(owners)
     shares = np.divide(removed, totals, out=np.zeros(len(asking)), where=totals > 0)

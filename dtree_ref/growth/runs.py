@@ -1,49 +1,74 @@
-"""Helpers for flat arrays cut into runs. Run i is items[starts[i]:starts[i + 1]]."""
+"""Array helpers. A flat array is often cut into runs: run i is items[starts[i]:starts[i + 1]]."""
+
+from typing import Any
 
 import numpy as np
 
 
+def running(values: np.ndarray, kind: Any = None) -> np.ndarray:
+    """The sum before each value, and then the total.
+
+    >>> running(np.array([2, 3])).tolist()
+    [0, 2, 5]
+    """
+    sums = np.empty(len(values) + 1, dtype=kind or values.dtype)
+    sums[0] = 0
+    np.add.accumulate(values, dtype=sums.dtype, out=sums[1:])
+    return sums
+
+
 def starts_of(lengths: np.ndarray) -> np.ndarray:
-    starts = np.zeros(len(lengths) + 1, dtype=np.intp)
-    lengths.cumsum(out=starts[1:])
-    return starts
+    return running(lengths, np.intp)
 
 
 def lengths_of(starts: np.ndarray) -> np.ndarray:
     return starts[1:] - starts[:-1]
 
 
-def ranges(firsts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Join ranges of positions.
+def ranges(firsts: np.ndarray, lengths: np.ndarray, starts: np.ndarray | None = None) -> np.ndarray:
+    """Join ranges of positions. Pass `starts_of(lengths)` if it is at hand.
 
     >>> ranges(np.array([10, 3]), np.array([2, 3])).tolist()
     [10, 11, 3, 4, 5]
     """
-    starts = starts_of(lengths)
-    return (firsts - starts[:-1]).repeat(lengths) + np.arange(starts[-1])
+    starts = starts_of(lengths) if starts is None else starts
+    positions = (firsts - starts[:-1]).repeat(lengths)
+    positions += np.arange(len(positions))
+    return positions
 
 
 def changes(items: np.ndarray) -> np.ndarray:
     """Flag each item that differs from the one before. The first is flagged, and so is the end."""
-    flags = np.ones(len(items) + 1, dtype=bool)
+    flags = np.empty(len(items) + 1, dtype=bool)
+    flags[0] = flags[-1] = True
     np.not_equal(items[1:], items[:-1], out=flags[1:-1])
     return flags
 
 
 def integer_type(limit: int) -> type[np.signedinteger]:
-    """int32 if it holds every number below the limit, since it sorts twice as fast."""
+    """int32 if it holds every number below the limit, since it is twice as fast."""
     return np.int32 if limit < 2**31 else np.int64
 
 
 def stable_order(groups: np.ndarray, n_groups: int) -> np.ndarray:
-    """A stable argsort of small integers. Sorting them with their positions attached is faster."""
-    bits = len(groups).bit_length()
-    keys = np.left_shift(groups, bits, dtype=integer_type(n_groups << bits), casting="unsafe")
-    keys |= np.arange(len(keys), dtype=keys.dtype)
+    """The flat positions that sort each row of small integers, keeping equal ones in order.
+
+    Sorting the integers with their positions attached is faster than `argsort`.
+    """
+    bits = groups.size.bit_length()
+    keys = np.multiply(groups, 1 << bits, dtype=integer_type(n_groups << bits))
+    keys |= np.arange(keys.size, dtype=keys.dtype).reshape(keys.shape)
     keys.sort()
-    return np.bitwise_and(keys, (1 << bits) - 1, dtype=np.intp)
+    keys &= (1 << bits) - 1
+    return keys.astype(np.intp, copy=False)
+
+
+def add_at(totals: np.ndarray, cells: np.ndarray, weights: np.ndarray | None) -> None:
+    """Add each weight, or 1, to its cell. `np.add.at` is fast only when the types match."""
+    kind = totals.dtype.type
+    np.add.at(totals, cells, kind(1) if weights is None else weights.astype(kind, copy=False))
 
 
 def row_sums(matrix: np.ndarray) -> np.ndarray:
     """matrix.sum(axis=1), which numpy does slowly when the rows are short."""
-    return matrix @ np.ones(matrix.shape[1], dtype=np.intp)
+    return matrix[:, 0] + matrix[:, 1] if matrix.shape[1] == 2 else np.einsum("ij->i", matrix)

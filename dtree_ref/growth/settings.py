@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
-from dtree_ref.growth.impurity import Impurity
+from dtree_ref.growth.purity import Purity
 from dtree_ref.growth.table import Table
 
 CRITERIA = ("entropy", "gini", "gain_ratio")
@@ -13,7 +13,7 @@ CRITERIA = ("entropy", "gini", "gain_ratio")
 
 @dataclass(frozen=True)
 class Settings:
-    impurity: Impurity
+    purity: Purity
     use_ratio: bool
     max_depth: int
     min_split: int
@@ -36,10 +36,11 @@ class Settings:
         n = table.n_rows
         min_leaf = _row_count("min_samples_leaf", min_samples_leaf, 1, n)
         min_split = _row_count("min_samples_split", min_samples_split, 2, n)
+        depth = n if max_depth is None else whole_number("max_depth", max_depth, 0)
         return cls(
-            impurity=Impurity.up_to(n, gini=criterion == "gini"),
+            purity=Purity.up_to(n, gini=criterion == "gini"),
             use_ratio=criterion == "gain_ratio",
-            max_depth=n if max_depth is None else whole_number("max_depth", max_depth, 0),
+            max_depth=depth if table.n_features else 0,
             min_split=max(min_split, 2 * min_leaf),
             min_leaf=min_leaf,
             n_drawn=_feature_count(max_features, len(table.schema.features)),

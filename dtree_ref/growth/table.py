@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,13 @@ BLANK = 0
 FEW_RANKS = 256
 
 
+class Kind(NamedTuple):
+    """Columns that are alike enough to be scored together."""
+
+    is_category: bool
+    width: int  # the largest of their widths
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """A coded table. Column i is feature i, and any further columns are twins.
@@ -35,9 +43,11 @@ class Table:
 
     schema: Schema
     frame: pd.DataFrame
-    ranks: np.ndarray  # (columns, rows)
+    ranks: np.ndarray  # (rows, columns)
     widths: np.ndarray  # (columns,) one more than the highest rank
     is_category: np.ndarray  # (columns,)
+    kinds: list[Kind]
+    kind_of: np.ndarray  # (columns + 1,) positions in `kinds`, and last -1, for "no column"
     twins: np.ndarray  # (features,) the twin's column, or -1
     labels: np.ndarray  # (rows,) positions in schema.classes
     # The distinct numbers of the features that have few. Keeping all would be a copy of the table.
@@ -50,6 +60,10 @@ class Table:
     @property
     def n_features(self) -> int:
         return len(self.twins)
+
+    @property
+    def n_columns(self) -> int:
+        return len(self.widths)
 
     @property
     def n_classes(self) -> int:
@@ -87,7 +101,33 @@ def encode(X: Any, y: Any) -> Table:
     stacked = np.array([*ranks, *twin_ranks.values()]).reshape(-1, len(frame))
     widths = stacked.max(axis=1).astype(np.intp) + 1
     schema = Schema(names, categories, classes)
-    return Table(schema, frame, stacked, widths, is_category, twins, labels, few_values)
+    kinds, kind_of = _kinds(is_category, widths)
+    return Table(
+        schema,
+        frame,
+        stacked.T.copy(),
+        widths,
+        is_category,
+        kinds,
+        kind_of,
+        twins,
+        labels,
+        few_values,
+    )
+
+
+def _kinds(is_category: np.ndarray, widths: np.ndarray) -> tuple[list[Kind], np.ndarray]:
+    """Group the columns. Counting pads each to its kind's width, so the widths should be near."""
+    kinds: list[Kind] = []
+    kind_of, limit = np.full(len(widths) + 1, -1), 0.0
+    for category, width, column in sorted(zip(is_category.tolist(), widths.tolist(), count())):
+        if kinds and kinds[-1].is_category == category and width <= limit:
+            kinds.pop()
+        else:
+            limit = max(4 * width, 24) if width <= FEW_RANKS else np.inf
+        kinds.append(Kind(category, width))
+        kind_of[column] = len(kinds) - 1
+    return kinds, kind_of
 
 
 def _columns(frame: pd.DataFrame) -> Iterator[np.ndarray | pd.Series]:
@@ -171,5 +211,5 @@ def _distinct_numbers(table: Table, feature: int) -> np.ndarray:
     if feature in table.few_values:
         return table.few_values[feature]
     values = np.empty(table.widths[feature])
-    values[table.ranks[feature]] = column_numbers(table.frame.iloc[:, feature])
+    values[table.ranks[:, feature]] = column_numbers(table.frame.iloc[:, feature])
     return values[1:]

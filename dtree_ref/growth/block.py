@@ -1,0 +1,59 @@
+"""A block: some nodes of a level, unpacked so that a few columns can be scored for each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dtree_ref.growth.level import Level
+from dtree_ref.growth.purity import count_type
+from dtree_ref.growth.table import Table
+
+# About this many (row, column) keys are worked on at a time, which keeps them in cache.
+KEYS = 48_000
+
+# Scoring a block gives an array of (4, slots, nodes), with these layers. A slot is one column.
+GAIN = 0  # -inf where the column cannot be asked
+SPREAD = 1  # what gain ratio divides by: the entropy of the branch sizes, or else 1
+LOWER, UPPER = 2, 3  # for a number, the ranks on either side of its best threshold
+
+
+class Block(NamedTuple):
+    """Each node numbers only the classes that it holds, so deep nodes are cheap to score."""
+
+    sizes: np.ndarray  # (nodes,) in a type that holds their squares
+    lengths: np.ndarray  # (nodes,)
+    starts: np.ndarray  # (nodes,)
+    offsets: np.ndarray  # (rows,) where each row begins in the table's ranks
+    classes: np.ndarray  # (rows,)
+    weights: np.ndarray | None  # (rows,)
+    n_classes: int  # the most that any node holds
+
+
+def make_block(table: Table, level: Level) -> Block:
+    packing, items = level.packing, level.items
+    classes, n_classes = packing.classes(items), table.n_classes
+    if n_classes > 2 and level.n_classes.min() < n_classes:
+        held = np.sign(level.counts).cumsum(dtype=np.int32).reshape(-1, n_classes)
+        held[1:] -= held[:-1, -1:].copy()
+        classes = held.take(np.arange(0, held.size, n_classes).repeat(level.lengths) + classes) - 1
+        n_classes = int(level.n_classes.max())
+    sizes = level.sizes.astype(count_type(int(level.sizes.max())))
+    offsets = np.multiply(packing.rows(items), table.n_columns, dtype=np.intp)
+    weights = packing.weights(items)
+    return Block(sizes, level.lengths, level.starts, offsets, classes, weights, n_classes)
+
+
+def read_ranks(table: Table, block: Block, columns: np.ndarray, rows: slice) -> np.ndarray:
+    """(slots, rows) ranks. `columns` is (slots, nodes), or (slots, 1) if the nodes share them."""
+    offsets = block.offsets[rows]
+    if columns.shape[1] == 1:
+        return table.ranks.take(columns + offsets)
+    lengths = block.lengths
+    if len(offsets) < len(block.offsets):
+        lengths = np.minimum(block.starts + lengths, rows.stop) - np.maximum(
+            block.starts, rows.start
+        )
+        lengths = np.maximum(lengths, 0)
+    cells = columns.repeat(lengths, axis=1)
+    cells += offsets
+    return table.ranks.take(cells)

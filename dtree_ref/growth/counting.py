@@ -1,0 +1,106 @@
+"""Score a block by counting its rows into a cell for each (class, rank, slot, node).
+
+This needs no sort, and suits columns that have few values. No values are merged: it is exact.
+"""
+
+import numpy as np
+
+from dtree_ref.growth.block import GAIN, KEYS, LOWER, SPREAD, UPPER, Block, read_ranks
+from dtree_ref.growth.purity import TIE
+from dtree_ref.growth.runs import add_at
+from dtree_ref.growth.settings import Settings
+from dtree_ref.growth.table import Table
+
+
+def count_thresholds(
+    table: Table, block: Block, columns: np.ndarray, width: int, settings: Settings, out: np.ndarray
+) -> None:
+    """Write the best threshold of each (slot, node) to `out`. Cut i has ranks up to i on its left."""
+    purity, sizes = settings.purity, block.sizes
+    lowest = 0 if table.has_blanks else 1
+    running = _count(table, block, columns, lowest, max(width - lowest, 2))
+    _accumulate_ranks(running)
+    left, totals = running[:, :-1], running[:, -1:]  # (classes, cuts or 1, slots, nodes)
+    n_left = np.add.reduce(left, axis=0, dtype=left.dtype)  # (cuts, slots, nodes)
+    n_right = sizes - n_left
+    allowed = np.minimum(n_left, n_right) >= settings.min_leaf
+    if table.has_blanks:
+        # Blanks against all the numbers is left to the twin, where it is the highest threshold.
+        allowed &= n_left > n_left[0]
+
+    gains = purity.of(np.maximum(n_left, 1), purity.term_sums(left))
+    gains += purity.of(np.maximum(n_right, 1), purity.term_sums(totals - left))
+    gains -= purity.of(sizes, purity.term_sums(totals[:, 0, 0]))
+    gains *= allowed
+    units = sizes * purity.unit
+    best = np.maximum.reduce(gains, axis=0)
+    allowed &= gains >= best - (TIE * units).astype(gains.dtype)
+    countdown = np.arange(len(gains), 0, -1, dtype=np.min_scalar_type(len(gains)))
+    from_end = np.maximum.reduce(allowed * countdown[:, None, None], axis=0)  # 0 if no cut is left
+
+    np.divide(best, units, out=out[GAIN])
+    np.putmask(out[GAIN], from_end == 0, -np.inf)
+    cuts = (len(gains) - np.maximum(from_end, 1)).astype(np.intp)
+    on_left = n_left.take(cuts * cuts.size + np.arange(cuts.size).reshape(cuts.shape))
+    out[LOWER] = cuts + lowest
+    # Ranks that the node does not hold repeat the cut before them.
+    out[UPPER] = np.add.reduce(n_left <= on_left, axis=0, dtype=np.int32) + lowest
+    if settings.use_ratio:
+        spreads = -purity.of(sizes, purity.term(on_left) + purity.term(sizes - on_left))
+        out[SPREAD] = np.maximum(spreads, 1) / units
+
+
+def count_categories(
+    table: Table, block: Block, columns: np.ndarray, width: int, settings: Settings, out: np.ndarray
+) -> None:
+    """Write the gain of a branch for each value to `out`.
+
+    A value with too few rows for a leaf gets no branch. Its rows stay, and add nothing to the gain.
+    """
+    purity, sizes = settings.purity, block.sizes
+    counts = _count(table, block, columns, 0, width)
+    value_sizes = np.add.reduce(counts, axis=0, dtype=counts.dtype)  # (ranks, slots, nodes)
+    is_branch = value_sizes >= settings.min_leaf
+    if settings.min_leaf > 1:
+        counts *= is_branch
+    kept = np.add.reduce(counts, axis=1, dtype=counts.dtype)  # (classes, slots, nodes)
+    branches = purity.of(np.maximum(value_sizes * is_branch, 1), purity.term_sums(counts))
+    gains = branches.sum(axis=0) - purity.of(
+        np.maximum(kept.sum(axis=0), 1), purity.term_sums(kept)
+    )
+    units = sizes * purity.unit
+    out[GAIN] = np.where(
+        np.add.reduce(is_branch, axis=0, dtype=np.int32) > 1, gains / units, -np.inf
+    )
+    if settings.use_ratio:
+        out[SPREAD] = np.maximum(-purity.of(sizes, purity.term_sums(value_sizes)), 1) / units
+
+
+def _count(table: Table, block: Block, columns: np.ndarray, lowest: int, width: int) -> np.ndarray:
+    """(classes, width, slots, nodes) counts, for the ranks from `lowest` up."""
+    n_slots, n_nodes = len(columns), len(block.sizes)
+    per_rank = n_slots * n_nodes
+    counts = np.zeros(block.n_classes * width * per_rank, dtype=block.sizes.dtype)
+    bases = (np.arange(n_nodes, dtype=np.int32) - lowest * per_rank).repeat(block.lengths)
+    bases += block.classes * (width * per_rank)
+    slots = np.arange(0, per_rank, n_nodes, dtype=np.int32)[:, None]
+    step = KEYS // n_slots + 1
+    for first in range(0, len(bases), step):
+        rows = slice(first, first + step)
+        cells = np.multiply(read_ranks(table, block, columns, rows), per_rank, dtype=np.int32)
+        cells += bases[rows]
+        cells += slots
+        weights = (
+            None if block.weights is None else block.weights[None, rows].repeat(n_slots, 0).ravel()
+        )
+        add_at(counts, cells.ravel(), weights)
+    return counts.reshape(block.n_classes, width, n_slots, n_nodes)
+
+
+def _accumulate_ranks(counts: np.ndarray) -> None:
+    """A running sum along the ranks, in place. Large layers add faster whole than by `cumsum`."""
+    if counts[:, 0].size < 500:
+        counts.cumsum(axis=1, out=counts)
+        return
+    for rank in range(1, counts.shape[1]):
+        counts[:, rank] += counts[:, rank - 1]

@@ -1,0 +1,101 @@
+"""Score columns for the nodes of a level: cut the work into blocks, and count or sort each."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dtree_ref.growth.block import GAIN, KEYS, make_block
+from dtree_ref.growth.counting import count_categories, count_thresholds
+from dtree_ref.growth.level import Level
+from dtree_ref.growth.runs import starts_of
+from dtree_ref.growth.settings import Settings
+from dtree_ref.growth.sorting import sort_categories, sort_thresholds
+from dtree_ref.growth.table import Kind, Table
+
+# The most cells that a counted block should have, and the most rows.
+CELLS = 150_000
+ROWS = 100_000
+# A sorted block has at least this many rows, and then fewer slots at a time.
+SORTED_ROWS = 3000
+# Costs, in units of one counted cell: each cut of a counted pair, and each sorted row and pair.
+CUT_COST, ROW_COST, PAIR_COST = 4, 8, 80
+
+
+def score_columns(
+    table: Table, level: Level, columns: np.ndarray, settings: Settings
+) -> np.ndarray:
+    """(4, slots, nodes) scores, with the layers that `block` names.
+
+    `columns` is (slots, nodes), or (slots, 1) if the nodes share them. An empty slot holds -1.
+    """
+    kinds = table.kind_of.take(columns)
+    if len(table.kinds) == 1 and not kinds.any():
+        return _score_kind(table, level, None, columns, table.kinds[0], settings)
+    scores = np.ones((4, len(columns), len(level.sizes)))
+    scores[GAIN] = -np.inf
+    for number, kind in enumerate(table.kinds):
+        nodes, slots = np.divmod((kinds.T == number).ravel().nonzero()[0], len(columns))
+        if len(slots) and columns.shape[1] == 1:
+            scores[:, slots] = _score_kind(table, level, None, columns[slots], kind, settings)
+        elif len(slots):
+            # Nodes drew different numbers of this kind, so list each once for each that it drew.
+            pairs = slots * len(level.sizes) + nodes
+            found = _score_kind(table, level, nodes, columns.take(pairs)[None], kind, settings)
+            for layer, values in zip(scores, found, strict=True):
+                layer.ravel()[pairs] = values[0]
+    return scores
+
+
+def _score_kind(
+    table: Table,
+    level: Level,
+    nodes: np.ndarray | None,
+    columns: np.ndarray,
+    kind: Kind,
+    settings: Settings,
+) -> np.ndarray:
+    """Score columns of one kind, for the listed nodes or else for all."""
+    lengths, n_classes = level.lengths, level.n_classes
+    if nodes is not None:
+        lengths, n_classes = lengths.take(nodes), n_classes.take(nodes)
+    scores = np.ones((4, len(columns), len(lengths)))
+    for first, stop, step, counted in _plan(lengths, n_classes, len(columns), kind.width):
+        part = level.between(first, stop) if nodes is None else level.subset(nodes[first:stop])
+        block = make_block(table, part)
+        asked = columns if columns.shape[1] == 1 else columns[:, first:stop]
+        if kind.is_category:
+            score = count_categories if counted else sort_categories
+        else:
+            score = count_thresholds if counted else sort_thresholds
+        for slot in range(0, len(columns), step):
+            out = scores[:, slot : slot + step, first:stop]
+            score(table, block, asked[slot : slot + step], kind.width, settings, out)
+    return scores
+
+
+def _plan(
+    lengths: np.ndarray, n_classes: np.ndarray, n_slots: int, width: int
+) -> Iterator[tuple[int, int, int, bool]]:
+    """Yield a run of nodes, how many slots to score at a time, and whether to count or sort.
+
+    Both ways give the same scores. Nodes come with the most classes first, then the most rows.
+    """
+    starts, first = starts_of(lengths), 0
+
+    def stop_within(n_rows: int) -> int:
+        return max(first + 1, int(starts.searchsorted(starts[first] + n_rows, "right")) - 1)
+
+    while first < len(lengths):
+        classes = int(n_classes[first])
+        stop = min(stop_within(ROWS), first + max(1, CELLS // (classes * width * n_slots)))
+        rows_each = int(starts[stop] - starts[first]) / (stop - first)
+        counted = (
+            width * (classes + CUT_COST) <= ROW_COST * rows_each * (1 + (classes > 2)) + PAIR_COST
+        )
+        if counted:
+            step = CELLS // (classes * width * (stop - first))
+        else:
+            stop = stop_within(max(SORTED_ROWS, KEYS // n_slots))
+            step = round(KEYS / int(starts[stop] - starts[first]))
+        yield first, stop, max(1, step), counted
+        first = stop

@@ -1,0 +1,93 @@
+"""Put each node's question to its rows, which makes the nodes of the next depth."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dtree_ref.growth.draws import mix
+from dtree_ref.growth.level import Level, make_level
+from dtree_ref.growth.runs import add_at, changes, lengths_of, stable_order, starts_of
+from dtree_ref.growth.table import BLANK, Table
+
+
+class Questions(NamedTuple):
+    """The question of each node of a level. Every array is (nodes,)."""
+
+    features: np.ndarray  # -1 where nothing can be asked
+    lower: np.ndarray  # for a number, the ranks on either side of the threshold
+    upper: np.ndarray
+    blanks_high: np.ndarray  # whether blank numbers go with the high values
+
+
+class Split(NamedTuple):
+    children: Level  # siblings are adjacent, but their items need not be
+    parents: np.ndarray  # (children,) positions in the level that was split
+    branches: np.ndarray  # (children,) 0 or 1 for a number, the rank for a category
+    saw_blanks: np.ndarray  # (nodes,) whether the number that a node asks about had blanks
+
+
+def split(table: Table, level: Level, questions: Questions, *, draws: bool) -> Split:
+    """Every node must have a question. The children get seeds only if there will be `draws`."""
+    cells = np.multiply(level.packing.rows(level.items), table.n_columns, dtype=np.intp)
+    cells += questions.features.repeat(level.lengths)
+    ranks = table.ranks.take(cells)
+    high = ranks > questions.lower.astype(ranks.dtype).repeat(level.lengths)
+    is_category = table.is_category.take(questions.features)
+    saw_blanks = np.zeros(len(level.sizes), dtype=bool)
+    if table.has_blanks:
+        blank = ranks == BLANK
+        high |= blank & questions.blanks_high.repeat(level.lengths)
+        saw_blanks = np.logical_or.reduceat(blank, level.starts) & ~is_category
+    if np.count_nonzero(is_category):
+        by_value = is_category.repeat(level.lengths)
+        groups = _group_many_ways(level, ranks * by_value + (high & ~by_value))
+    else:
+        groups = _group_two_ways(level, high)
+    parents, branches, lengths, starts, items, counts = groups
+
+    seeds = level.seeds.take(parents)
+    if draws:
+        # Negative steps keep a child's seed apart from the numbers that its parent drew.
+        seeds = mix(seeds, -2 - branches)
+    children = make_level(seeds, counts, lengths, starts, items, level.packing)
+    return Split(children, parents, branches, saw_blanks)
+
+
+def _group_two_ways(level: Level, high: np.ndarray) -> tuple[np.ndarray, ...]:
+    """With no sort: the low rows of all the nodes come first, and then their high rows."""
+    n_nodes, n_classes = level.counts.shape
+    high_items = level.items.compress(high)
+    items = np.concatenate([level.items.compress(~high), high_items])
+    lengths, starts = np.empty((2, n_nodes, 2), dtype=np.intp)
+    lengths[:, 1] = n_high = np.add.reduceat(high, level.starts, dtype=np.int32)
+    lengths[:, 0] = level.lengths - n_high
+    high_starts = starts_of(n_high)[:-1]
+    starts[:, 0] = level.starts - high_starts
+    starts[:, 1] = high_starts + (len(items) - len(high_items))
+    counts = np.empty((n_nodes, 2, n_classes), dtype=np.int32)
+    counts[:, 1] = high_counts = _class_counts(level, high_items, n_high)
+    counts[:, 0] = level.counts - high_counts
+    children = np.arange(2 * n_nodes)
+    counts = counts.reshape(-1, n_classes)
+    return children >> 1, children & 1, lengths.ravel(), starts.ravel(), items, counts
+
+
+def _group_many_ways(level: Level, answers: np.ndarray) -> tuple[np.ndarray, ...]:
+    width = int(answers.max()) + 1
+    groups = (np.arange(len(level.sizes)) * width).repeat(level.lengths) + answers
+    order = stable_order(groups, len(level.sizes) * width)
+    groups, items = groups.take(order), level.items.take(order)
+    edges = changes(groups).nonzero()[0]
+    parents, branches = np.divmod(groups.take(edges[:-1]), width)
+    lengths = lengths_of(edges)
+    return parents, branches, lengths, edges[:-1], items, _class_counts(level, items, lengths)
+
+
+def _class_counts(level: Level, items: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """(runs, classes) counts of the items, which are cut into runs of these lengths."""
+    n_classes = level.counts.shape[1]
+    counts = np.zeros(len(lengths) * n_classes, dtype=np.int32)
+    cells = np.arange(0, len(counts), n_classes).repeat(lengths)
+    cells += level.packing.classes(items)
+    add_at(counts, cells, level.packing.weights(items))
+    return counts.reshape(-1, n_classes)
