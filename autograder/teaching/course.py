@@ -1,0 +1,159 @@
+"""A course folder: an ordinary nbgrader course, with a private seed."""
+
+import glob
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from jupyter_core.paths import jupyter_config_path
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from autograder.errors import UserError
+from autograder.grading.files import Submission, read_submission
+
+CONFIG_FILE = "nbgrader_config.py"
+SEED_FILE = ".dtree_seed"
+_LOCK_FILE = ".dtree_lock"
+
+
+@dataclass(frozen=True)
+class Course:
+    """`lesson` arguments are exact names: pass what a person typed through `find_lesson`."""
+
+    directory: CourseDirectory
+    config: Config
+
+    @property
+    def root(self) -> Path:
+        return Path(self.directory.root)
+
+    @property
+    def seed(self) -> int:
+        path = self.root / SEED_FILE
+        try:
+            return int(path.read_text())
+        except (OSError, ValueError) as error:
+            raise UserError(
+                f"The course's seed, {path}, cannot be read. Restore it from a backup, or "
+                "remove it and run `dtree init .` for a new one, which changes the hidden cases."
+            ) from error
+
+    def source(self, lesson: str) -> Path:
+        return self._folder(self.directory.source_directory, ".", lesson)
+
+    def release(self, lesson: str) -> Path:
+        return self._folder(self.directory.release_directory, ".", lesson)
+
+    def submitted(self, lesson: str, student: str) -> Path:
+        return self._folder(self.directory.submitted_directory, student, lesson)
+
+    def autograded(self, lesson: str, student: str) -> Path:
+        return self._folder(self.directory.autograded_directory, student, lesson)
+
+    def feedback(self, lesson: str, student: str) -> Path:
+        return self._folder(self.directory.feedback_directory, student, lesson)
+
+    def masters(self, lesson: str) -> list[Path]:
+        """The lesson's notebooks. There is one, unless an instructor has added more."""
+        return sorted(self.source(lesson).glob("[!.]*.ipynb"))
+
+    def lessons(self) -> list[str]:
+        return [name for name in _names_at(self.source(_SLOT)) if self.masters(name)]
+
+    def submitters(self, lesson: str) -> list[str]:
+        """The students who have a folder for the lesson in submitted/."""
+        return _names_at(self.submitted(lesson, _SLOT))
+
+    def submission(self, lesson: str, student: str) -> Submission:
+        folder = self.submitted(lesson, student)
+        if folder.parent.is_symlink() and folder.parent.name == student:
+            return Submission(left_out={student: "is a link, and links are not followed"})
+        return read_submission(folder)
+
+    def find_lesson(self, typed: str) -> str:
+        """The lesson meant by `01_entropy`, `1`, `Entropy` or `source/01_entropy/`."""
+        lessons = self.lessons()
+        name = Path(typed).name.removesuffix(".ipynb")
+        if name in lessons:
+            return name
+        matches = [lesson for lesson in lessons if _simplified(name) in _short_names(lesson)]
+        if len(matches) == 1:
+            return matches[0]
+        problem = f'"{typed}" fits several lessons' if matches else f'There is no lesson "{typed}"'
+        raise UserError(f"{problem}. Choose from: {', '.join(matches or lessons)}.")
+
+    def gradebook(self) -> Gradebook:
+        """Use it in a `with` statement, inside `writing` if it is to be changed."""
+        return Gradebook(self.directory.db_url, self.directory.course_id)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Wait until no other command is changing the course. Uses may be nested."""
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            print("Waiting for another command that is changing this course.", file=sys.stderr)
+            self._lock.acquire()
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    @cached_property
+    def _lock(self) -> FileLock:
+        mode = 0o660 if self.directory.groupshared else 0o600
+        return FileLock(self.root / _LOCK_FILE, mode=mode, is_singleton=True)
+
+    def _folder(self, step: str, student: str, lesson: str) -> Path:
+        return Path(self.directory.format_path(step, student, lesson))
+
+
+def open_course(folder: Path | None = None) -> Course:
+    """The course that holds `folder`, by default the current one, with nbgrader's settings."""
+    start = (folder or Path.cwd()).resolve()
+    root = next((f for f in (start, *start.parents) if (f / CONFIG_FILE).is_file()), None)
+    if root is None:
+        raise UserError(
+            f"{start} is not a course folder: it has no {CONFIG_FILE}. "
+            "Change to your course folder, or make one with `dtree init DIR`."
+        )
+    config = Config()
+    for place in [*map(Path, reversed(jupyter_config_path())), root]:
+        config.CourseDirectory.root = str(root)  # only the course's own file may move its root
+        if (place / CONFIG_FILE).is_file():
+            config.merge(_settings_in(place / CONFIG_FILE))
+    config.CourseDirectory.root = str(root / config.CourseDirectory.root)
+    return Course(CourseDirectory(config=config), config)
+
+
+def _settings_in(path: Path) -> Config:
+    try:
+        return PyFileConfigLoader(path.name, str(path.parent)).load_config()
+    except Exception as error:
+        raise UserError(f"{path} has an error. Mend it and try again: {error!r}") from error
+
+
+_SLOT = "\0"  # stands for one name in a path, wherever the course's layout puts it
+
+
+def _names_at(path: Path) -> list[str]:
+    before, _, after = str(path).partition(_SLOT)
+    found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
+    return sorted(name.removeprefix(before).removesuffix(after) for name in found)
+
+
+def _simplified(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower()).removeprefix("lesson").lstrip("0") or name[:1]
+
+
+def _short_names(lesson: str) -> set[str]:
+    number, _, title = lesson.partition("_")
+    return {_simplified(part) for part in (lesson, number, title) if part}

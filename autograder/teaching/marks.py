@@ -1,0 +1,164 @@
+"""Where each student stands in a lesson, from the gradebook and the records."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from nbgrader import api
+from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy import func, select, update
+
+from autograder.errors import UserError
+from autograder.teaching.course import Course
+from autograder.teaching.records import Record, read_record
+
+Status = Literal["graded", "needs_marking", "failed", "missing"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`score` is set only when graded. It counts manual marks, extra credit and `penalty`."""
+
+    student: str
+    status: Status
+    max_score: float
+    auto_score: float | None = None
+    score: float | None = None
+    penalty: float = 0.0
+    seconds_late: float = 0.0
+    notes: list[str] = field(default_factory=list)
+    record: Record | None = None
+
+
+@dataclass(frozen=True)
+class _Totals:
+    """One submitted notebook in the gradebook."""
+
+    id: str
+    auto_score: float | None
+    score: float
+    unmarked: int
+    seconds_late: float
+    penalty: float | None
+
+
+def standings(course: Course, lesson: str) -> list[Standing]:
+    """Everyone in the gradebook or in submitted/, in order of id.
+
+    Penalties come from nbgrader's late plugin as it is set now, so they follow manual marking.
+    """
+    with course.gradebook() as gradebook:
+        max_score = find_assignment(gradebook, lesson).max_score
+        totals = _totals(course, gradebook, lesson)
+        enrolled = set(gradebook.db.scalars(select(api.Student.id)))
+    submitters = set(course.submitters(lesson))
+    return [
+        _standing(course, lesson, student, student in submitters, totals[student], max_score)
+        for student in sorted(enrolled | submitters)
+    ]
+
+
+def store_penalties(course: Course, lesson: str) -> None:
+    """Bring the gradebook's late penalties up to date with due dates, extensions and marks."""
+    with course.writing(), course.gradebook() as gradebook:
+        rows = [
+            {"id": notebook.id, "late_submission_penalty": notebook.penalty}
+            for notebooks in _totals(course, gradebook, lesson).values()
+            for notebook in notebooks
+        ]
+        if rows:
+            gradebook.db.execute(update(api.SubmittedNotebook), rows)
+            gradebook.db.commit()
+
+
+def find_assignment(gradebook: api.Gradebook, lesson: str) -> api.Assignment:
+    try:
+        return gradebook.find_assignment(lesson)
+    except api.MissingEntry:
+        raise UserError(
+            f"{lesson} is not in the gradebook. Run `nbgrader generate_assignment {lesson}`."
+        ) from None
+
+
+def _standing(
+    course: Course,
+    lesson: str,
+    student: str,
+    submitted: bool,
+    notebooks: list[_Totals],
+    max_score: float,
+) -> Standing:
+    record = read_record(course, lesson, student)
+    unmarked = sum(notebook.unmarked for notebook in notebooks)
+    marked_by_hand = bool(notebooks) and not unmarked
+    if not (record or submitted or marked_by_hand):
+        return Standing(student, "missing", max_score)
+    if submitted and not (record and notebooks):
+        return Standing(student, "failed", max_score, notes=[_ungraded("This", lesson)])
+    if record and submitted and record.submission_digest != _digest(course, lesson, student):
+        return Standing(student, "failed", max_score, notes=[_ungraded("A newer", lesson)])
+
+    notes = [*filter(None, [record.failure]), *record.repairs] if record else []
+    if record and record.failure and not marked_by_hand:
+        return Standing(student, "failed", max_score, notes=notes, record=record)
+    penalty = sum(notebook.penalty or 0.0 for notebook in notebooks)
+    late = max((notebook.seconds_late for notebook in notebooks), default=0.0)
+    if late:
+        cost = f", which costs {round(penalty, 2):g}" if penalty else ""
+        notes.append(f"Late by {timedelta(seconds=round(late))}{cost}.")
+    score = round(sum(notebook.score for notebook in notebooks) - penalty, 6)
+    return Standing(
+        student,
+        "graded" if marked_by_hand else "needs_marking",
+        max_score,
+        auto_score=round(sum(notebook.auto_score or 0.0 for notebook in notebooks), 6),
+        score=score if marked_by_hand else None,
+        penalty=penalty,
+        seconds_late=late,
+        notes=notes,
+        record=record,
+    )
+
+
+def _digest(course: Course, lesson: str, student: str) -> str:
+    return course.submission(lesson, student).digest
+
+
+def _ungraded(which: str, lesson: str) -> str:
+    return f"{which} submission has not been graded. Run `dtree grade {lesson}`."
+
+
+def _totals(course: Course, gradebook: api.Gradebook, lesson: str) -> dict[str, list[_Totals]]:
+    assignment = find_assignment(gradebook, lesson)
+    submission, notebook, grade = api.SubmittedAssignment, api.SubmittedNotebook, api.Grade
+    query = (
+        select(submission.student_id, submission.timestamp, submission.extension, notebook.id)
+        .add_columns(func.sum(grade.auto_score), func.coalesce(func.sum(grade.score), 0.0))
+        .add_columns(func.count(grade.id).filter(grade.needs_manual_grade))
+        .join(notebook, notebook.assignment_id == submission.id)
+        .outerjoin(grade, grade.notebook_id == notebook.id)
+        .where(submission.assignment_id == assignment.id)
+        .group_by(submission.id, notebook.id)
+    )
+    penalties = AssignLatePenalties(config=course.config)
+    penalties.init_plugin()
+    totals = defaultdict(list)
+    for student, time, extension, key, auto, score, unmarked in gradebook.db.execute(query):
+        late = _seconds_late(time, assignment.duedate, extension)
+        penalty = _penalty(penalties.plugin_inst, student, score, late)
+        totals[student].append(_Totals(key, auto, score, unmarked, late, penalty))
+    return totals
+
+
+def _seconds_late(
+    time: datetime | None, due: datetime | None, extension: timedelta | None
+) -> float:
+    if time is None or due is None:
+        return 0.0
+    return max(0.0, (time - due - (extension or timedelta())).total_seconds())
+
+
+def _penalty(plugin: Any, student: str, score: float, seconds_late: float) -> float | None:
+    penalty = plugin.late_submission_penalty(student, score, seconds_late) if seconds_late else None
+    return None if penalty is None else max(0.0, min(penalty, score))
