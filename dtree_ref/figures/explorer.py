@@ -6,25 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 import ipywidgets
-from IPython.display import display
 from matplotlib.figure import Figure
 
 from dtree_ref.figures.controls import Control, read_control
+from dtree_ref.figures.live import show_live
 from dtree_ref.figures.style import Picture, show_png
 
 FRAMES_KEPT = 256
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 STILL_NOTE = "A still picture. Run this cell in JupyterLab to move it."
-
-# A reopened notebook in JupyterLab prefers a dead widget to any picture in the same output. So an
-# explorer is three outputs (widget, note, still picture), and these rules show either the first or
-# the other two. A viewer that drops the rules has no widgets either, and shows the last two.
-_STILL_HTML = f"""<style>
-.jp-OutputArea-child:has(+ .jp-OutputArea-child .dtree-still):not(:has(.dtree-explorer)),
-.jp-OutputArea-child:has(.dtree-explorer) + .jp-OutputArea-child,
-.jp-OutputArea-child:has(.dtree-explorer) + .jp-OutputArea-child + .jp-OutputArea-child
-{{ display: none !important; }}
-</style><em class="dtree-still">{STILL_NOTE}</em>"""
 
 
 def explore(draw: Callable[..., Figure], /, **controls: Any) -> None:
@@ -40,9 +29,7 @@ def explore(draw: Callable[..., Figure], /, **controls: Any) -> None:
     An exception in the first frame reaches the cell. A later one is reported in the explorer.
     """
     explorer = Explorer(draw, controls)
-    view = {"version_major": 2, "version_minor": 0, "model_id": explorer.widget.model_id}
-    display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
-    display({"text/html": _STILL_HTML, "text/plain": STILL_NOTE}, raw=True)
+    show_live(explorer.widget, STILL_NOTE)
     show_png(*explorer.frame(explorer.positions()))
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from autograder.study.checks import Message
 from autograder.study.practice import forests, impurity, splits, trees
-from autograder.study.practice.panel import Panel
 from autograder.study.practice.problem import Problem
 
 KINDS: dict[str, tuple[Callable[[np.random.Generator], Problem], ...]] = {
@@ -30,4 +29,7 @@ def problems(lesson: str, rng: np.random.Generator) -> Iterator[Problem]:
 
 def practice(lesson: str) -> None:
     """Show the practice problems of a lesson, such as "01_entropy", one at a time."""
+    # Every lesson imports `practice` at its top, and should not wait there for matplotlib.
+    from autograder.study.practice.panel import Panel
+
     Panel(problems(lesson, np.random.default_rng())).show()

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from html import escape
 
 import ipywidgets
-from IPython.display import display
 
 from autograder.study.practice.problem import Problem
+from dtree_ref.figures import draw_tree
+from dtree_ref.figures.live import show_live
+from dtree_ref.figures.style import Picture
 
 _CELL = "padding: 2px 12px; border: 1px solid var(--jp-border-color2, #ccc)"
 
@@ -29,7 +31,7 @@ class Panel:
         self.pose()
 
     def show(self) -> None:
-        display(self.widget)
+        show_live(self.widget, "Run this cell in JupyterLab for practice problems.")
 
     def pose(self) -> None:
         self.problem, self.answered = next(self.problems), False
@@ -71,9 +73,6 @@ def _table(problem: Problem) -> str:
 def _picture(problem: Problem) -> list[ipywidgets.Image]:
     if problem.tree is None:
         return []
-    from dtree_ref.figures import draw_tree
-    from dtree_ref.figures.style import Picture
-
     figure = draw_tree(problem.tree)
     assert isinstance(figure, Picture)
     layout = {"max_width": "100%"}

@@ -1,0 +1,16 @@
+import pytest
+
+from tests.browser import chromium_page, learners_lab
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """The address of a learner's JupyterLab in `tmp_path`, as a function of a path in it."""
+    with learners_lab(tmp_path, tmp_path / ".jupyter") as address:
+        yield address
+
+
+@pytest.fixture
+def page():
+    with chromium_page() as page:
+        yield page
