@@ -19,7 +19,8 @@ def diagnose(
 ) -> Mistake | None:
     """A mistake that accounts for all of `to_explain`; if possible, for all the trials."""
     if slip := python_slip(exercise, to_explain):
-        return slip
+        # An exercise may have its own words for it.
+        return next((mistake for mistake in exercise.mistakes if mistake.id == slip.id), slip)
     fitting = [mistake for mistake in exercise.mistakes if _explains(mistake, to_explain)]
     if fitting:
         return next((mistake for mistake in fitting if _explains(mistake, trials)), fitting[0])

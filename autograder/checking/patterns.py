@@ -48,6 +48,12 @@ def _slips(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
             f"A call of {exercise.name} and its `def` line disagree on the number of arguments. "
             "Keep the `def` line that you were given, and pass each argument in any call of yours.",
         )
+    if all("argument_changed" in trial.fault.causes for trial in trials if trial.fault):
+        yield Mistake(
+            "argument_changed",
+            "Whoever calls your function still needs what they passed in. Work on a copy, or "
+            "build something new: `sorted(a)` does, for example, while `a.sort()` alters `a`.",
+        )
     if all(trial.outcome.finished and trial.returned is None for trial in trials):
         if all(outcome.printed for outcome in failures):
             yield Mistake(
@@ -64,12 +70,6 @@ def _slips(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
 
 def _wrong_form(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
     failures = [trial for trial in trials if trial.fault]
-    if all(trial.fault and "argument_changed" in trial.fault.causes for trial in failures):
-        yield Mistake(
-            "argument_changed",
-            "Whoever calls your function still needs what they passed in. Work on a copy, or "
-            "build something new: `sorted(a)` does, for example, while `a.sort()` alters `a`.",
-        )
     if not all(trial.outcome.finished for trial in failures):
         return
     if all(trial.returned is None for trial in failures):

@@ -6,7 +6,8 @@ from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
 from dtree_ref.figures import Choice, Slider, explore, new_figure
-from dtree_ref.figures.explorer import STILL_NOTE, WIDGET_VIEW, Explorer
+from dtree_ref.figures.explorer import STILL_NOTE, Explorer
+from dtree_ref.figures.live import WIDGET_VIEW
 
 
 def recorder(calls):
