@@ -7,24 +7,23 @@ import numpy as np
 
 from dtree_ref.growth.block import GAIN, KEYS, LOWER, SPREAD, UPPER, Block, read_ranks
 from dtree_ref.growth.purity import TIE
-from dtree_ref.growth.runs import add_at
+from dtree_ref.growth.runs import add_at, up_to
 from dtree_ref.growth.settings import Settings
-from dtree_ref.growth.table import Table
 
 
 def count_thresholds(
-    table: Table, block: Block, columns: np.ndarray, width: int, settings: Settings, out: np.ndarray
+    block: Block, columns: np.ndarray, settings: Settings, out: np.ndarray
 ) -> None:
     """Write the best threshold of each (slot, node) to `out`. Cut i has ranks up to i on its left."""
     purity, sizes = settings.purity, block.sizes
-    lowest = 0 if table.has_blanks else 1
-    running = _count(table, block, columns, lowest, max(width - lowest, 2))
+    lowest = 0 if block.has_blanks else 1
+    running = _count(block, columns, lowest, max(block.kind.width - lowest, 2))
     _accumulate_ranks(running)
     left, totals = running[:, :-1], running[:, -1:]  # (classes, cuts or 1, slots, nodes)
     n_left = np.add.reduce(left, axis=0, dtype=left.dtype)  # (cuts, slots, nodes)
     n_right = sizes - n_left
     allowed = np.minimum(n_left, n_right) >= settings.min_leaf
-    if table.has_blanks:
+    if block.has_blanks:
         # Blanks against all the numbers is left to the twin, where it is the highest threshold.
         allowed &= n_left > n_left[0]
 
@@ -51,14 +50,14 @@ def count_thresholds(
 
 
 def count_categories(
-    table: Table, block: Block, columns: np.ndarray, width: int, settings: Settings, out: np.ndarray
+    block: Block, columns: np.ndarray, settings: Settings, out: np.ndarray
 ) -> None:
     """Write the gain of a branch for each value to `out`.
 
     A value with too few rows for a leaf gets no branch. Its rows stay, and add nothing to the gain.
     """
     purity, sizes = settings.purity, block.sizes
-    counts = _count(table, block, columns, 0, width)
+    counts = _count(block, columns, 0, block.kind.width)
     value_sizes = np.add.reduce(counts, axis=0, dtype=counts.dtype)  # (ranks, slots, nodes)
     is_branch = value_sizes >= settings.min_leaf
     if settings.min_leaf > 1:
@@ -76,25 +75,37 @@ def count_categories(
         out[SPREAD] = np.maximum(-purity.of(sizes, purity.term_sums(value_sizes)), 1) / units
 
 
-def _count(table: Table, block: Block, columns: np.ndarray, lowest: int, width: int) -> np.ndarray:
+def _count(block: Block, columns: np.ndarray, lowest: int, width: int) -> np.ndarray:
     """(classes, width, slots, nodes) counts, for the ranks from `lowest` up."""
-    n_slots, n_nodes = len(columns), len(block.sizes)
+    n_slots, n_nodes, usual = len(columns), len(block.sizes), block.kind.usual_rank
+    counts = np.zeros((block.n_classes, width, n_slots, n_nodes), dtype=block.sizes.dtype)
     per_rank = n_slots * n_nodes
-    counts = np.zeros(block.n_classes * width * per_rank, dtype=block.sizes.dtype)
-    bases = (np.arange(n_nodes, dtype=np.int32) - lowest * per_rank).repeat(block.lengths)
-    bases += block.classes * (width * per_rank)
-    slots = np.arange(0, per_rank, n_nodes, dtype=np.int32)[:, None]
-    step = KEYS // n_slots + 1
+    nodes = up_to(n_nodes).repeat(block.lengths)
+    bases = block.classes * (width * per_rank) + nodes - lowest * per_rank
+    slots = up_to(n_slots) * n_nodes
+    step = KEYS * (1 if usual is None else 4) // n_slots + 1
     for first in range(0, len(bases), step):
         rows = slice(first, first + step)
-        cells = np.multiply(read_ranks(table, block, columns, rows), per_rank, dtype=np.int32)
-        cells += bases[rows]
-        cells += slots
-        weights = (
-            None if block.weights is None else block.weights[None, rows].repeat(n_slots, 0).ravel()
-        )
-        add_at(counts, cells.ravel(), weights)
-    return counts.reshape(block.n_classes, width, n_slots, n_nodes)
+        ranks = read_ranks(block, columns, rows)
+        weights = None if block.weights is None else block.weights[rows]
+        if usual is None:
+            cells = np.multiply(ranks, per_rank, dtype=np.int32)
+            cells += bases[rows]
+            cells += slots[:, None]
+            weights = None if weights is None else weights[None].repeat(n_slots, axis=0).ravel()
+        else:
+            unusual = (ranks != usual).ravel().nonzero()[0]
+            slot = unusual // ranks.shape[1]
+            row = unusual - slot * ranks.shape[1]
+            cells = np.multiply(ranks.take(unusual), per_rank, dtype=np.intp)
+            cells += bases[rows].take(row) + slot * n_nodes
+            weights = None if weights is None else weights.take(row)
+        add_at(counts.ravel(), cells.ravel(), weights)
+    if usual is not None:  # The usual rank has the rows that the others do not.
+        totals = np.zeros((block.n_classes, 1, n_nodes), dtype=counts.dtype)
+        add_at(totals.ravel(), block.classes * n_nodes + nodes, block.weights)
+        counts[:, usual - lowest] = totals - np.add.reduce(counts, axis=1, dtype=counts.dtype)
+    return counts
 
 
 def _accumulate_ranks(counts: np.ndarray) -> None:

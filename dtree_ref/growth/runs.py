@@ -4,6 +4,14 @@ from typing import Any
 
 import numpy as np
 
+# Slicing this is free, while np.arange costs more than the sum that its result goes into.
+_COUNTING = np.arange(1 << 18, dtype=np.int32)
+
+
+def up_to(n: int) -> np.ndarray:
+    """0 to n - 1, for reading only."""
+    return _COUNTING[:n] if n <= len(_COUNTING) else np.arange(n, dtype=integer_type(n))
+
 
 def running(values: np.ndarray, kind: Any = None) -> np.ndarray:
     """The sum before each value, and then the total.
@@ -32,8 +40,8 @@ def ranges(firsts: np.ndarray, lengths: np.ndarray, starts: np.ndarray | None = 
     [10, 11, 3, 4, 5]
     """
     starts = starts_of(lengths) if starts is None else starts
-    positions = (firsts - starts[:-1]).repeat(lengths)
-    positions += np.arange(len(positions))
+    positions = (firsts - starts[:-1]).astype(np.int32).repeat(lengths)
+    positions += up_to(len(positions))
     return positions
 
 
@@ -57,7 +65,7 @@ def stable_order(groups: np.ndarray, n_groups: int) -> np.ndarray:
     """
     bits = groups.size.bit_length()
     keys = np.multiply(groups, 1 << bits, dtype=integer_type(n_groups << bits))
-    keys |= np.arange(keys.size, dtype=keys.dtype).reshape(keys.shape)
+    keys |= up_to(keys.size).reshape(keys.shape)
     keys.sort()
     keys &= (1 << bits) - 1
     return keys.astype(np.intp, copy=False)

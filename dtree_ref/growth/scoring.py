@@ -6,17 +6,20 @@ import numpy as np
 
 from dtree_ref.growth.block import GAIN, KEYS, make_block
 from dtree_ref.growth.counting import count_categories, count_thresholds
+from dtree_ref.growth.kinds import Kind
 from dtree_ref.growth.level import Level
 from dtree_ref.growth.runs import starts_of
 from dtree_ref.growth.settings import Settings
 from dtree_ref.growth.sorting import sort_categories, sort_thresholds
-from dtree_ref.growth.table import Kind, Table
+from dtree_ref.growth.table import Table
 
 # The most cells that a counted block should have, and the most rows.
-CELLS = 150_000
-ROWS = 100_000
+CELLS = 300_000
+ROWS = 200_000
 # A sorted block has at least this many rows, and then fewer slots at a time.
 SORTED_ROWS = 3000
+# A kind that fills this share of the slots is scored in all of them.
+FILL = 0.6
 # Costs, in units of one counted cell: each cut of a counted pair, and each sorted row and pair.
 CUT_COST, ROW_COST, PAIR_COST = 4, 8, 80
 
@@ -28,19 +31,27 @@ def score_columns(
 
     `columns` is (slots, nodes), or (slots, 1) if the nodes share them. An empty slot holds -1.
     """
-    kinds = table.kind_of.take(columns)
-    if len(table.kinds) == 1 and not kinds.any():
+    if len(table.kinds) == 1 and columns.min() >= 0:
         return _score_kind(table, level, None, columns, table.kinds[0], settings)
     scores = np.ones((4, len(columns), len(level.sizes)))
     scores[GAIN] = -np.inf
-    for number, kind in enumerate(table.kinds):
-        nodes, slots = np.divmod((kinds.T == number).ravel().nonzero()[0], len(columns))
-        if len(slots) and columns.shape[1] == 1:
-            scores[:, slots] = _score_kind(table, level, None, columns[slots], kind, settings)
-        elif len(slots):
+    for kind in table.kinds:
+        positions = kind.positions.take(columns)
+        n_pairs = np.count_nonzero(is_kind := positions >= 0)
+        if n_pairs == 0:
+            continue
+        if columns.shape[1] == 1:
+            slots = is_kind.nonzero()[0]
+            scores[:, slots] = _score_kind(table, level, None, positions[slots], kind, settings)
+        elif n_pairs > FILL * columns.size:
+            # Scoring a stand-in for the few other slots costs less than picking them out.
+            found = _score_kind(table, level, None, positions * is_kind, kind, settings)
+            np.copyto(scores, found, where=is_kind)
+        else:
             # Nodes drew different numbers of this kind, so list each once for each that it drew.
+            nodes, slots = np.divmod(is_kind.T.ravel().nonzero()[0], len(columns))
             pairs = slots * len(level.sizes) + nodes
-            found = _score_kind(table, level, nodes, columns.take(pairs)[None], kind, settings)
+            found = _score_kind(table, level, nodes, positions.take(pairs)[None], kind, settings)
             for layer, values in zip(scores, found, strict=True):
                 layer.ravel()[pairs] = values[0]
     return scores
@@ -61,7 +72,7 @@ def _score_kind(
     scores = np.ones((4, len(columns), len(lengths)))
     for first, stop, step, counted in _plan(lengths, n_classes, len(columns), kind.width):
         part = level.between(first, stop) if nodes is None else level.subset(nodes[first:stop])
-        block = make_block(table, part)
+        block = make_block(table, part, kind)
         asked = columns if columns.shape[1] == 1 else columns[:, first:stop]
         if kind.is_category:
             score = count_categories if counted else sort_categories
@@ -69,7 +80,7 @@ def _score_kind(
             score = count_thresholds if counted else sort_thresholds
         for slot in range(0, len(columns), step):
             out = scores[:, slot : slot + step, first:stop]
-            score(table, block, asked[slot : slot + step], kind.width, settings, out)
+            score(block, asked[slot : slot + step], settings, out)
     return scores
 
 

@@ -20,7 +20,7 @@ from dtree_ref.growth.runs import (
     starts_of,
 )
 from dtree_ref.growth.settings import Settings
-from dtree_ref.growth.table import BLANK, Table
+from dtree_ref.growth.table import BLANK
 
 # Up to this many classes, a running count of each is the faster way to score.
 FEW_CLASSES = 4
@@ -39,13 +39,11 @@ class Sorted(NamedTuple):
         return positions if self.sizes_before is None else self.sizes_before.take(positions)
 
 
-def sort_thresholds(
-    table: Table, block: Block, columns: np.ndarray, width: int, settings: Settings, out: np.ndarray
-) -> None:
+def sort_thresholds(block: Block, columns: np.ndarray, settings: Settings, out: np.ndarray) -> None:
     """Write the best threshold of each (slot, node) to `out`."""
-    purity, kind = settings.purity, block.sizes.dtype
-    rows = _sort(table, block, columns, width)
-    cuts = _cuts_to_try(rows, width if table.has_blanks else 0, settings.min_leaf)
+    purity, kind, width = settings.purity, block.sizes.dtype, block.kind.width
+    rows = _sort(block, columns)
+    cuts = _cuts_to_try(rows, width if block.has_blanks else 0, settings.min_leaf)
     cut_starts = cuts.searchsorted(rows.starts)
     n_cuts = lengths_of(cut_starts)
     edges = rows.size_before(rows.starts).astype(kind)
@@ -76,14 +74,12 @@ def sort_thresholds(
     out[:] = found.reshape(out.shape)
 
 
-def sort_categories(
-    table: Table, block: Block, columns: np.ndarray, width: int, settings: Settings, out: np.ndarray
-) -> None:
+def sort_categories(block: Block, columns: np.ndarray, settings: Settings, out: np.ndarray) -> None:
     """Write the gain of a branch for each value to `out`.
 
     A value with too few rows for a leaf gets no branch. Its rows stay, and add nothing to the gain.
     """
-    purity, rows = settings.purity, _sort(table, block, columns, width)
+    purity, rows = settings.purity, _sort(block, columns)
     new_value = changes(rows.places)
     new_value[rows.starts] = True
     cell_starts = (new_value | changes(rows.classes)).nonzero()[0]  # A cell is a value's class.
@@ -111,9 +107,9 @@ def sort_categories(
         out[SPREAD] = np.maximum(-purity.of(block.sizes, branch_terms), 1) / units
 
 
-def _sort(table: Table, block: Block, columns: np.ndarray, width: int) -> Sorted:
+def _sort(block: Block, columns: np.ndarray) -> Sorted:
     """Pack node, rank, class and weight into one integer: that sorts far faster than `argsort`."""
-    class_bits = (block.n_classes - 1).bit_length()
+    width, class_bits = block.kind.width, (block.n_classes - 1).bit_length()
     weight_bits = 0 if block.weights is None else int(block.weights.max()).bit_length()
     kind = integer_type(len(block.sizes) * width << class_bits + weight_bits)
     bases = (np.arange(len(block.sizes), dtype=kind) * (width << class_bits)).repeat(block.lengths)
@@ -121,7 +117,7 @@ def _sort(table: Table, block: Block, columns: np.ndarray, width: int) -> Sorted
     if block.weights is not None:
         bases <<= weight_bits
         bases += block.weights
-    ranks = read_ranks(table, block, columns, slice(None))
+    ranks = read_ranks(block, columns, slice(None))
     keys = np.multiply(ranks, 1 << class_bits + weight_bits, dtype=kind)
     keys += bases
     keys.sort(axis=1)

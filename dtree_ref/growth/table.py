@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +15,7 @@ from dtree_ref.growth.inputs import (
     number_matrix,
     sorted_labels,
 )
+from dtree_ref.growth.kinds import Kind, group_columns
 from dtree_ref.growth.runs import changes
 from dtree_ref.questions import is_number_column
 from dtree_ref.values import in_order
@@ -24,13 +24,6 @@ from dtree_ref.values import in_order
 BLANK = 0
 # A column with at most this many ranks has many equal values in any large node.
 FEW_RANKS = 256
-
-
-class Kind(NamedTuple):
-    """Columns that are alike enough to be scored together."""
-
-    is_category: bool
-    width: int  # the largest of their widths
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +37,10 @@ class Table:
     schema: Schema
     frame: pd.DataFrame
     ranks: np.ndarray  # (rows, columns)
-    widths: np.ndarray  # (columns,) one more than the highest rank
     is_category: np.ndarray  # (columns,)
     kinds: list[Kind]
-    kind_of: np.ndarray  # (columns + 1,) positions in `kinds`, and last -1, for "no column"
     twins: np.ndarray  # (features,) the twin's column, or -1
+    has_blanks: bool  # whether there are twins
     labels: np.ndarray  # (rows,) positions in schema.classes
     # The distinct numbers of the features that have few. Keeping all would be a copy of the table.
     few_values: dict[int, np.ndarray]
@@ -63,15 +55,11 @@ class Table:
 
     @property
     def n_columns(self) -> int:
-        return len(self.widths)
+        return self.ranks.shape[1]
 
     @property
     def n_classes(self) -> int:
         return len(self.schema.classes)
-
-    @property
-    def has_blanks(self) -> bool:
-        return len(self.widths) > len(self.twins)
 
 
 def encode(X: Any, y: Any) -> Table:
@@ -98,36 +86,11 @@ def encode(X: Any, y: Any) -> Table:
     is_category = np.array(
         [values is not None for values in categories] + [False] * len(twin_ranks)
     )
-    stacked = np.array([*ranks, *twin_ranks.values()]).reshape(-1, len(frame))
-    widths = stacked.max(axis=1).astype(np.intp) + 1
+    stacked = np.array([*ranks, *twin_ranks.values()]).reshape(-1, len(frame)).T.copy()
     schema = Schema(names, categories, classes)
-    kinds, kind_of = _kinds(is_category, widths)
-    return Table(
-        schema,
-        frame,
-        stacked.T.copy(),
-        widths,
-        is_category,
-        kinds,
-        kind_of,
-        twins,
-        labels,
-        few_values,
-    )
-
-
-def _kinds(is_category: np.ndarray, widths: np.ndarray) -> tuple[list[Kind], np.ndarray]:
-    """Group the columns. Counting pads each to its kind's width, so the widths should be near."""
-    kinds: list[Kind] = []
-    kind_of, limit = np.full(len(widths) + 1, -1), 0.0
-    for category, width, column in sorted(zip(is_category.tolist(), widths.tolist(), count())):
-        if kinds and kinds[-1].is_category == category and width <= limit:
-            kinds.pop()
-        else:
-            limit = max(4 * width, 24) if width <= FEW_RANKS else np.inf
-        kinds.append(Kind(category, width))
-        kind_of[column] = len(kinds) - 1
-    return kinds, kind_of
+    kinds = group_columns(stacked, is_category)
+    has_blanks = bool(twin_ranks)
+    return Table(schema, frame, stacked, is_category, kinds, twins, has_blanks, labels, few_values)
 
 
 def _columns(frame: pd.DataFrame) -> Iterator[np.ndarray | pd.Series]:
@@ -210,6 +173,7 @@ def thresholds_between(
 def _distinct_numbers(table: Table, feature: int) -> np.ndarray:
     if feature in table.few_values:
         return table.few_values[feature]
-    values = np.empty(table.widths[feature])
-    values[table.ranks[:, feature]] = column_numbers(table.frame.iloc[:, feature])
+    ranks = table.ranks[:, feature].astype(np.intp)
+    values = np.empty(ranks.max() + 1)
+    values[ranks] = column_numbers(table.frame.iloc[:, feature])
     return values[1:]
