@@ -159,6 +159,8 @@ def _wrong_choice(place: Place, split: Split) -> Signs:
             split in best_of(some, lambda s: -s.gain) for some in (bests, rows.splits)
         ),
         "unweighted_gain": any(split in best_of(place.allowed, score) for score in _UNWEIGHTED),
+        "numbers_scored_as_text": split
+        in best_of(bests, lambda s: rows.split(s.feature, None).gain),
         "other_score": any(
             split in best_of(some, score) for some in (bests, place.allowed) for score in _RIVALS
         ),

@@ -40,12 +40,16 @@ def has_clashing_rows(trial: Trial) -> bool:
     return len(set(rows)) < len(set(zip(rows, table.labels, strict=True)))
 
 
+def has_constant_column(trial: Trial) -> bool:
+    return any(len(set(values)) == 1 for values in rows_of(trial).table.columns.values())
+
+
 def _never_ends(on: Callable[[Trial], bool]) -> When:
     return lambda trials: trials[-1].outcome.stopped == "recursion" and on(trials[-1])
 
 
 def _passes_on_all_rows(trials: Sequence[Trial]) -> bool:
-    asked = any(trial.fault is None and trial.expected.branches for trial in trials)
+    asked = any(trial.outcome.finished and trial.expected.branches for trial in trials)
     return trials[-1].outcome.stopped == "recursion" and not asked
 
 
@@ -87,7 +91,7 @@ ENDLESS = (
         "endless_useless_question",
         "Simpler tables end, but here some question sends all its rows down one branch, again "
         "and again. When no question gains anything, might you choose a column that does not vary?",
-        when=_never_ends(lambda trial: True),
+        when=_never_ends(has_constant_column),
     ),
 )
 
@@ -99,7 +103,7 @@ CRASHES = (
         when=always_raises(
             r"TypeError: (cannot unpack non-iterable NoneType|'NoneType' object is not (sub|iter))"
             r"|TypeError: .*argument after \* must be an iterable, not NoneType"
-            r"|KeyError: (None|-1)$|\w+: .*column (named |called )?(None|-1)\b"
+            r"|KeyError: (None|-1)$|AbsentColumn: The tree asks about (None|-1),"
         ),
     ),
     Mistake(

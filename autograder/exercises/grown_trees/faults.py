@@ -26,14 +26,14 @@ def tree_fault(
     place = problem.place
     right = partial(_right_tree, X, y, place, expected)
     return Fault(
-        why=f"{_introduction(place, X)} {problem.words}",
+        why=f"{_introduction(place)} {problem.words}",
         expected="one of several right trees" if place.limits.drawn else show(right()),
         causes=causes_of(problem),
         picture=lambda: _draw(returned, right(), place.path),
     )
 
 
-def _introduction(place: Place, X: pd.DataFrame) -> str:
+def _introduction(place: Place) -> str:
     counts = ", ".join(f"{n} with label {label!r}" for label, n in place.rows.counts.items())
     if not place.parent:
         return f"The first wrong node is the root, which all the rows reach ({counts})."
@@ -69,7 +69,8 @@ def _right_tree(X: pd.DataFrame, y: np.ndarray, place: Place, expected: Node) ->
             for key, rows in (step.split.branches if step.split else {}).items()
         }
         tree = Node(step.rows.majority, step.node.feature, step.node.threshold, branches)
-    return tree
+    # Under a minimum leaf size, the library may ask a question that the exercises forbid.
+    return expected if first_problem(tree, place.root.rows, place.limits) else tree
 
 
 def _asks_the_same(node: Node, place: Place) -> bool:

@@ -93,6 +93,8 @@ _CHOICES = {
     "it come from the same column, and the same rows, as the rest of the question?",
     "text_only": "You choose a text column even when a number column gains more. Both kinds "
     "should enter the same contest, on their gains.",
+    "numbers_scored_as_text": "Your number columns compete as if every value had a branch to "
+    "itself, which flatters them. A number column's gain is that of its best threshold.",
     "numbers_only": "You choose a number column even when a text column gains more. Both kinds "
     "should enter the same contest, on their gains.",
     "lowest_gain": "You choose the question that gains least. Gain is what a question clears up, "

@@ -1,0 +1,168 @@
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+import dtree_ref
+from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, every_failure
+from autograder.checking.compare import is_number
+from autograder.exercises.grown_trees import Limits, Place, all_rows
+from autograder.exercises.grown_trees.causes import question_signs
+from autograder.exercises.grown_trees.crashes import always_raises, has_constant_column, rows_of
+from autograder.exercises.grown_trees.mistakes import CHOICE_MISTAKES, growing_mistakes
+from autograder.exercises.grown_trees.problems import question_words
+from autograder.exercises.recursion.given_tables import (
+    ALIKE,
+    NUMBER_WINS,
+    ONE_NUMBER,
+    ONE_TEXT,
+    TEXT_WINS,
+    UNEVEN,
+    XOR,
+    XOR_AND_CONSTANT,
+)
+from autograder.exercises.tables import random_table, table
+
+
+def _any_table(rng: Generator) -> Case:
+    return case(*random_table(rng, rows=8, text=2, numbers=2))
+
+
+def _accept(args: tuple[pd.DataFrame, np.ndarray], returned: Any, expected: Any) -> Fault | None:
+    if expected is None:
+        return None
+    if len(returned) != 2:
+        return Fault("A question is a pair: a feature and a threshold.")
+    place = Place(None, all_rows(*args), Limits())
+    if place.rows.asked(*returned) in place.right_splits:
+        return None
+    causes = frozenset(cause for cause, seen in question_signs(place, *returned).items() if seen)
+    return Fault(question_words(place, *returned), causes=causes)
+
+
+def _gains_nothing(trial: Trial) -> bool:
+    splits = rows_of(trial).splits
+    return bool(splits) and max(split.gain for split in splits) < 1e-9
+
+
+def _asks_constant_column(trial: Trial) -> bool:
+    return len(set(rows_of(trial).values(trial.returned[0]))) == 1
+
+
+def _has_gain_for_threshold(trial: Trial) -> bool:
+    split = rows_of(trial).asked(*trial.expected)
+    return split is not None and abs(trial.returned[1] - split.gain) < 1e-6
+
+
+EXERCISE = Exercise(
+    name="best_question",
+    right=dtree_ref.best_question,
+    examples=[case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN)],
+    edge_cases=[
+        case(
+            *table(["no", "yes"], age=[7, 7], hours=[1, 4]),
+            note="a number column that does not vary",
+        ),
+        case(*XOR, note="the best question gains nothing"),
+        case(*XOR_AND_CONSTANT, note="no question gains, and one column does not vary"),
+        case(*ALIKE, note="no column varies"),
+        case(*table(["no", "yes"], wind=["weak", "weak"]), note="no column varies"),
+    ],
+    generate=_any_table,
+    generated=6,
+    accept=_accept,
+    mistakes=[
+        Mistake(
+            "feature_only",
+            "You return the feature alone, at least for some questions. Always return a pair, "
+            "with None as the threshold of a text column.",
+            when=every_failure(
+                lambda trial: trial.returned in (trial.expected[0], trial.expected[:1])
+            ),
+        ),
+        Mistake(
+            "gain_included",
+            "You return three things. The gain is needed to choose the question, but it is not "
+            "part of the answer.",
+            when=every_failure(lambda t: isinstance(t.returned, list) and len(t.returned) == 3),
+        ),
+        Mistake(
+            "pair_reversed",
+            "Your pair is the wrong way round. The feature comes first, and then the threshold.",
+            when=every_failure(lambda trial: rows_of(trial).asked(*trial.returned[::-1])),
+        ),
+        Mistake(
+            "gain_returned",
+            "You return how much the best question gains. The tree needs the question itself: "
+            "its feature and its threshold.",
+            when=every_failure(lambda t: is_number(t.returned) or _has_gain_for_threshold(t)),
+        ),
+        Mistake(
+            "pair_of_nones",
+            "When there is nothing to ask, you return a pair of Nones. Return a single None, so "
+            "that the caller can test for it.",
+            when=every_failure(lambda t: t.expected is None and t.returned == [None, None]),
+        ),
+        Mistake(
+            "zero_gain_refused",
+            "When the best gain is 0 you find no question. A question that gains nothing still "
+            "counts. What does your best gain start at, and can 0 beat it?",
+            when=lambda trials: (
+                any(t.fault and _gains_nothing(t) for t in trials)
+                and all(
+                    t.returned in (None, [None, None])
+                    for t in trials
+                    if t.fault and t.outcome.finished
+                )
+                and all(t.outcome.finished and t.case.edge for t in trials if t.fault)
+            ),
+        ),
+        Mistake(
+            "constant_column_asked",
+            "You offer a question about a column that has only one value. Its gain is 0, which "
+            "can tie for best, but it parts no rows: leave such a column out of the contest.",
+            when=every_failure(_asks_constant_column),
+        ),
+        Mistake(
+            "no_threshold_unchecked",
+            "`best_threshold` returns None for a column whose values are all equal, and you use "
+            "that as a pair. Look at what came back before you unpack it.",
+            when=always_raises(r"TypeError: .*(non-iterable NoneType|'NoneType' object is not)"),
+        ),
+        Mistake(
+            "no_candidates",
+            "When no column varies there are no questions to choose from, and your code still "
+            "tries to pick one. That is the case for returning None.",
+            when=every_failure(lambda trial: trial.expected is None and trial.outcome.error),
+        ),
+        Mistake(
+            "constant_column",
+            "Yours goes wrong only on tables in which some column has a single value. Such a "
+            "column offers no question, whether it is text or numbers: pass over it.",
+            when=every_failure(has_constant_column),
+        ),
+        Mistake(
+            "threshold_for_text",
+            "A text column is being searched for a threshold. Give `is_number_column` the "
+            "column's values, and score the two kinds of column in their own ways.",
+            when=always_raises(r"\w+: .*(not a number|could not convert|must be numbers)"),
+        ),
+        Mistake(
+            "pair_compared",
+            "You compare a pair with a number. `best_threshold` returns a threshold and a gain "
+            "together, and it is the gain that competes.",
+            when=always_raises(r"TypeError: '[<>]=?' not supported .*'tuple'"),
+        ),
+        *growing_mistakes("feature_is_position"),
+        *CHOICE_MISTAKES,
+    ],
+    hints=[
+        "Hold a contest. Each column that varies enters its own best question, and the highest "
+        "gain wins.",
+        "Loop over the columns. Get a threshold and a gain from `best_threshold` for numbers, or "
+        "None and `information_gain` for text. Remember the best question so far, and its gain.",
+        "Start the best gain below zero, so that a gain of 0 can win, and the best question at "
+        "None. Skip any column with fewer than two different values before you score it.",
+    ],
+)

@@ -1,0 +1,127 @@
+from typing import Any
+
+from numpy.random import Generator
+
+from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure
+from autograder.exercises.grown_trees.crashes import always_raises
+from autograder.exercises.recursion.given_trees import FROST, HOURS, OUTLOOK, WIND
+from autograder.exercises.tables import random_row, random_tree
+from dtree_ref import Node
+from dtree_ref.walking import branch_key
+
+Row = dict[str, Any]
+
+
+def _question_and_row(rng: Generator) -> Case:
+    return case(random_tree(rng, 1), random_row(rng))
+
+
+def _strict(node: Node, row: Row) -> Any:
+    return branch_key(node, row) and row[node.feature] != node.threshold
+
+
+def _swapped(node: Node, row: Row) -> Any:
+    key = branch_key(node, row)
+    return key if node.threshold is None else not key
+
+
+def _went_down(trial: Trial) -> bool:
+    child = trial.args[0].branches[trial.expected]
+    return trial.returned in (child, child.label)
+
+
+# Mistakes in reading a row, which `predict_one` can make too.
+READING_SLIPS = (
+    Mistake(
+        "text_compared",
+        "You compare a value with a threshold of None. That None marks a question about text, "
+        "which needs no comparison: find out first which kind of question the node asks.",
+        when=always_raises(r"TypeError: '[<>]=?' not supported .*'str' and 'NoneType'"),
+    ),
+    Mistake(
+        "whole_row_compared",
+        "You use the whole row, or the feature's name, where one value is needed. The node's "
+        "`feature` says which of the row's values to look up.",
+        when=always_raises(
+            r"TypeError: ('[<>]=?' not supported .*('dict'|'str' and 'float')|.*unhashable type)"
+        ),
+    ),
+    Mistake(
+        "row_is_a_dict",
+        "`row` is a dict. Read it with square brackets, and with the name that the node holds in "
+        "its `feature`.",
+        when=always_raises(r"AttributeError: 'dict' object|KeyError: '(node\.|tree\.)?feature'"),
+    ),
+)
+
+EXERCISE = Exercise(
+    name="choose_branch",
+    right=branch_key,
+    examples=[
+        case(HOURS, {"hours": 6}),
+        case(HOURS, {"age": 20, "hours": 4}),
+        case(WIND, {"wind": "weak"}),
+        case(OUTLOOK, {"wind": "weak", "outlook": "rain"}),
+    ],
+    edge_cases=[
+        case(HOURS, {"hours": 4.5}, note="a value equal to the threshold"),
+        case(FROST, {"degrees": -3}, note="a threshold of zero"),
+        case(FROST, {"degrees": 8}, note="a threshold of zero"),
+        case(WIND, {"wind": "gale"}, note="a value that has no branch"),
+    ],
+    generate=_question_and_row,
+    generated=6,
+    mistakes=[
+        Mistake(
+            "equal_goes_low",
+            "A value that equals the threshold gets False from you. The question is "
+            '"at least this much?", so it should get True.',
+            like=_strict,
+        ),
+        Mistake(
+            "sides_swapped",
+            "Your False and True are the wrong way round. True is for values at or above the "
+            "threshold.",
+            like=_swapped,
+        ),
+        Mistake(
+            "zero_threshold",
+            "A threshold of 0 is being taken for no threshold. Python counts both 0 and None as "
+            "false, so test for None by name.",
+            like=lambda node, row: branch_key(node, row) if node.threshold else row[node.feature],
+        ),
+        Mistake(
+            "number_not_compared",
+            "You return the row's value even when the question is about a number. Such a node "
+            "has only two branches, False and True: which does the value belong to?",
+            like=lambda node, row: row[node.feature],
+        ),
+        Mistake(
+            "branch_followed",
+            "You go one step too far, and return what is at the end of the branch. This function "
+            "only names the branch: return its key.",
+            when=every_failure(_went_down),
+        ),
+        Mistake(
+            "unseen_value_lost",
+            "When the node has no branch for a value, still return that value. Deciding what to "
+            "do about it is the next exercise's job.",
+            when=every_failure(lambda trial: trial.expected not in trial.args[0].branches),
+        ),
+        Mistake(
+            "keys_as_text",
+            "You return words for the two sides. The keys are Python's own False and True, with "
+            "no quotes, which is just what a comparison gives.",
+            when=every_failure(
+                lambda t: isinstance(t.expected, bool) and isinstance(t.returned, str)
+            ),
+        ),
+        *READING_SLIPS,
+    ],
+    hints=[
+        "A node asks one of two kinds of question, and its `threshold` tells you which.",
+        "Look up the row's value for the node's feature. For text, that value is the key. For a "
+        "number, the key is the result of a comparison.",
+        "Test the threshold with `is None`. A plain `if` would mistake a threshold of 0 for text.",
+    ],
+)

@@ -1,0 +1,35 @@
+"""Tables, small enough to work by hand, on which this lesson's exercises choose questions."""
+
+from autograder.exercises.tables import table
+
+ONE_NUMBER = table(["fail", "pass"], hours=[1, 4])
+ONE_TEXT = table([1, 0, 1, 1], colour=["red", "blue", "green", "red"])
+TEXT_WINS = table(
+    ["yes", "no", "yes", "no", "yes"],
+    wind=["weak", "strong", "weak", "strong", "weak"],
+    hours=[9, 1, 4, 6, 12],
+)
+# Its rows keep their numbers from some larger table, as they do on any branch.
+NUMBER_WINS = table(
+    ["pass", "fail", "pass", "fail", "pass", "pass"],
+    index=[4, 2, 0, 5, 1, 3],
+    sleep=["good", "poor", "good", "poor", "poor", "poor"],
+    hours=[13, 1, 2, 5, 10, 8],
+)
+# Cutting off one row wins here, unless the branches are weighted by size.
+UNEVEN = table([3, 3, 7, 3], age=[1, 4, 7, 10])
+CUT_TWICE = table(["no", "yes", "no"], hours=[8, 5, 2])
+# Both branches of the root need the same second question.
+SHARED_QUESTION = table(
+    ["pear", "apple", "plum", "pear", "plum"],
+    colour=["green", "green", "red", "red", "red"],
+    shape=["long", "round", "round", "long", "round"],
+)
+ALIKE = table(["yes", "no", "no"], wind=["weak"] * 3, hours=[2] * 3)
+XOR = table([0, 1, 1, 0], a=[0, 0, 1, 1], b=[0, 1, 0, 1])
+XOR_AND_CONSTANT = table(
+    ["no", "yes", "yes", "no"],
+    size=["small"] * 4,
+    colour=["red", "red", "blue", "blue"],
+    shape=["flat", "round", "flat", "round"],
+)

@@ -1,0 +1,89 @@
+"""The trees that this lesson's exercises walk, and the slips common to any walk."""
+
+from collections.abc import Sequence
+
+from numpy.random import Generator
+
+from autograder.checking import Case, Mistake, Trial, case
+from autograder.exercises.grown_trees.crashes import always_raises, only_raises, raised
+from autograder.exercises.tables import random_tree
+from dtree_ref import Node
+
+LEAF = Node("yes")
+HOURS = Node("fail", "hours", 4.5, {False: Node("fail"), True: Node("pass")})
+FROST = Node(0, "degrees", 0.0, {True: Node(0), False: Node(1)})
+WIND = Node("yes", "wind", None, {"strong": Node("no"), "weak": Node("yes")})
+OUTLOOK = Node("no", "outlook", None, {"sunny": Node("no"), "overcast": Node("yes"), "rain": WIND})
+# Its deepest branch is neither the first nor the last.
+COLOUR = Node(
+    7,
+    "colour",
+    None,
+    {
+        "blue": Node(3),
+        "green": Node(
+            12,
+            "age",
+            2.5,
+            {False: Node(3, "age", 1.5, {False: Node(7), True: Node(3)}), True: Node(12)},
+        ),
+        "red": Node(12, "shape", None, {"flat": Node(3), "round": Node(7), "long": Node(12)}),
+    },
+)
+# Numbers only, and two questions side by side.
+AGES = Node(
+    0,
+    "age",
+    5.5,
+    {
+        False: Node(1, "hours", 2.5, {False: Node(0), True: Node(1)}),
+        True: Node(0, "hours", 6.5, {True: Node(0), False: Node(1)}),
+    },
+)
+SHAPES = [case(tree) for tree in (LEAF, HOURS, WIND, AGES, OUTLOOK, COLOUR)]
+
+
+def any_tree(rng: Generator) -> Case:
+    return case(random_tree(rng, int(rng.integers(2, 7))))
+
+
+def _fails_on_text_questions(trials: Sequence[Trial]) -> bool:
+    return only_raises(r"KeyError: (False|True|0|1)$")(trials) and not any(
+        trial.fault for trial in trials if trial.args[0] == AGES
+    )
+
+
+SAME_NODE = Mistake(
+    "same_node_again",
+    "Your function never gets further down the tree. Each new call, or each turn of the loop, "
+    "has to be about one of the node's branches, and not about the node that you started with.",
+    when=lambda trials: trials[-1].outcome.stopped in ("recursion", "loop"),
+)
+WALKING_SLIPS = (
+    SAME_NODE,
+    Mistake(
+        "keys_not_nodes",
+        "Looping over `branches` gives its keys, which are answers such as True or 'sunny', and "
+        "`.items()` gives pairs. The smaller trees are the dict's values.",
+        when=always_raises(
+            r"AttributeError: '(bool|str|tuple)' object has no attribute '(branches|feature|label)'"
+            r"|TypeError: cannot unpack non-iterable (bool|Node)|ValueError: too many values"
+        ),
+    ),
+    Mistake(
+        "false_and_true_only",
+        "You look for branches keyed False and True, and only a question about a number has "
+        "those. Go through whatever branches the node has.",
+        when=_fails_on_text_questions,
+    ),
+    Mistake(
+        "no_such_field",
+        "A Node has four fields: `label`, `feature`, `threshold` and `branches`, each read with a "
+        "dot. Everything below a node is in its `branches`, and a leaf's is empty.",
+        when=lambda trials: all(
+            raised(trial, r"AttributeError: 'Node' object|TypeError: .*'Node'")
+            for trial in trials
+            if trial.fault
+        ),
+    ),
+)

@@ -1,0 +1,63 @@
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from autograder.checking import Case, Exercise, Mistake, case
+from autograder.exercises.grown_trees import NODE_MISTAKES, Limits, tree_fault
+from autograder.exercises.recursion.given_tables import (
+    NUMBER_WINS,
+    ONE_NUMBER,
+    ONE_TEXT,
+    TEXT_WINS,
+    UNEVEN,
+)
+from autograder.exercises.tables import random_table, table
+from dtree_ref import Node, grow_tree
+
+# A stump's table always has a question to ask, and its branches are all leaves.
+_CANNOT_HAPPEN = {
+    "branch_is_none",
+    "empty_branch",
+    "empty_group",
+    "labels_not_split",
+    "no_question_unchecked",
+    "splits_pure",
+    "useless_question",
+}
+
+
+def _stump(X: pd.DataFrame, y: np.ndarray) -> Node:
+    return grow_tree(X, y, max_depth=1)
+
+
+def _any_table(rng: Generator) -> Case:
+    return case(*random_table(rng, rows=8, text=1, numbers=1))
+
+
+EXERCISE = Exercise(
+    name="grow_stump",
+    right=_stump,
+    examples=[
+        *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN)),
+        case(*table(["no", "yes", "yes", "no"], wind=["weak", "weak", "weak", "strong"])),
+        case(*table(["yes", "no", "yes", "yes", "no"], age=[1, 1, 4, 4, 1])),
+    ],
+    generate=_any_table,
+    generated=4,
+    accept=lambda args, tree, right: tree_fault(args[0], args[1], tree, right, Limits(max_depth=1)),
+    mistakes=[
+        Mistake(
+            "depth_ignored",
+            "Your tree asks a second question. That is the next exercise: in a stump, every "
+            "branch ends in a leaf, however mixed its rows are.",
+        ),
+        *(mistake for mistake in NODE_MISTAKES if mistake.id not in _CANNOT_HAPPEN),
+    ],
+    hints=[
+        "Three tools do the work: `best_question` picks the question, `split_rows` sorts the rows "
+        "by their answers, and `majority` labels any group.",
+        "Start an empty dict. For each key and its positions, store a leaf made from those rows' "
+        "labels. Then make the root from a label, the feature, the threshold and that dict.",
+        "`y[rows]` picks out one branch's labels. The root's own label comes from all of `y`.",
+    ],
+)

@@ -1,0 +1,230 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from autograder.checking import Exercise, Fault, Mistake, Trial, every_failure, same
+from autograder.checking.showing import show
+from autograder.exercises.grown_trees.crashes import always_raises
+from autograder.exercises.recursion.given_trees import SHAPES, WALKING_SLIPS, any_tree
+from dtree_ref import Node, describe_branch, tree_rules
+from dtree_ref.node import walk
+
+Rules = list[Any]
+Step = tuple[Node, Any]  # a question, and the key of the branch that is taken
+
+
+def _accept(args: tuple[Node], returned: Rules, expected: Rules) -> Fault | None:
+    """The rules may come in any order."""
+    for rule in expected:
+        if not any(same(theirs, rule) for theirs in returned):
+            return Fault(f"This rule is missing: {show(rule)}.")
+    if len(returned) > len(expected):
+        return Fault(f"You give {len(returned)} rules, where each leaf should have just one.")
+    return None
+
+
+def _paths(tree: Node) -> list[tuple[list[Step], Node]]:
+    """Every node, after the steps that lead to it."""
+    paths: list[tuple[list[Step], Node]] = []
+    for node, parent, key, depth in walk(tree):
+        steps = [*paths[parent][0], (paths[parent][1], key)] if depth else []
+        paths.append((steps, node))
+    return paths
+
+
+def _wording(word: Callable[[Node, Any], Any]) -> Callable[[Node], Rules]:
+    return lambda tree: [
+        ([word(*step) for step in steps], node.label)
+        for steps, node in _paths(tree)
+        if not node.branches
+    ]
+
+
+def _changing(change: Callable[[list[str]], Any]) -> Callable[[Node], Rules]:
+    return lambda tree: [(change(conditions), label) for conditions, label in tree_rules(tree)]
+
+
+def _one_path(end: int) -> Callable[[Node], Rules]:
+    return lambda tree: [tree_rules(tree)[end]]
+
+
+def _has_all_nodes(trial: Trial) -> bool:
+    rules = [[[describe_branch(*s) for s in steps], n.label] for steps, n in _paths(trial.args[0])]
+    return len(trial.returned) > len(trial.expected) and all(r in rules for r in trial.returned)
+
+
+def _conditions_leak(trial: Trial) -> bool:
+    """The leaves are right, but some have conditions from other paths, or have lost them all."""
+    pairs = list(zip(trial.returned, trial.expected, strict=True))
+    return all(
+        isinstance(theirs[0], list) and theirs[1] == ours[1] and set(theirs[0]) >= set(ours[0])
+        for theirs, ours in pairs
+    )
+
+
+def _keeps_old_rules(trials: Sequence[Trial]) -> bool:
+    failures = [trial for trial in trials if trial.fault]
+    return all(
+        len(t.returned) > len(t.expected) and same(t.returned[-len(t.expected) :], t.expected)
+        for t in failures
+    )
+
+
+def _is_nested(trial: Trial) -> bool:
+    def rules_in(value: Any) -> Rules:
+        is_rule = len(value) == 2 and not isinstance(value[1], list)
+        return [value] if is_rule else [rule for part in value for rule in rules_in(part)]
+
+    return same(rules_in(trial.returned), trial.expected)
+
+
+EXERCISE = Exercise(
+    name="tree_rules",
+    right=tree_rules,
+    examples=SHAPES,
+    generate=any_tree,
+    generated=4,
+    accept=_accept,
+    mistakes=[
+        Mistake(
+            "conditions_reversed",
+            "Your conditions run from the leaf up to the root. A node's own condition comes "
+            "before those from further down.",
+            like=_changing(lambda conditions: conditions[::-1]),
+        ),
+        Mistake(
+            "last_condition_only",
+            "Each rule has only the condition nearest its leaf. A row must meet every condition "
+            "on the way down, so keep those from higher up too.",
+            like=_changing(lambda conditions: conditions[-1:]),
+        ),
+        Mistake(
+            "first_condition_only",
+            "Each rule has only the root's condition. Add it to the conditions that come from "
+            "the branch, without replacing them.",
+            like=_changing(lambda conditions: conditions[:1]),
+        ),
+        Mistake(
+            "no_conditions",
+            "You find every leaf, but its conditions end up empty. Either none is added, or all "
+            "the rules share one list that is emptied again. Each needs a list of its own.",
+            like=_changing(lambda conditions: []),
+        ),
+        Mistake(
+            "conditions_as_text",
+            "Your conditions are one piece of text. Keep them as a list, with one item for each "
+            "question on the path.",
+            when=every_failure(
+                lambda t: (
+                    t.returned
+                    and all(
+                        isinstance(rule, str) or (isinstance(rule[0], str) and rule[1] == ours[1])
+                        for rule, ours in zip(t.returned, t.expected, strict=True)
+                    )
+                )
+            ),
+        ),
+        Mistake(
+            "condition_in_letters",
+            "Each condition has been taken apart into letters, as happens when a list is extended "
+            "with a string. Put the condition in a list of its own first.",
+            like=_changing(lambda conditions: list("".join(conditions))),
+        ),
+        Mistake(
+            "pair_reversed",
+            "Each of your pairs is the wrong way round. The conditions come first, then the label.",
+            like=lambda tree: [rule[::-1] for rule in tree_rules(tree)],
+        ),
+        Mistake(
+            "first_branch_only",
+            "You get just one rule, for the first leaf. Is your `return` inside a loop?",
+            like=_one_path(0),
+        ),
+        Mistake(
+            "last_branch_only",
+            "You get just one rule, for the last leaf. Is the list of rules started afresh inside "
+            "the loop, or added to only after it?",
+            like=_one_path(-1),
+        ),
+        Mistake(
+            "no_rules",
+            "Any tree with a question gives no rules at all. A leaf should give one rule, with no "
+            "conditions, and a question has to keep what the calls on its branches return.",
+            when=lambda trials: all(t.returned == [] for t in trials if t.args[0].branches),
+        ),
+        Mistake(
+            "one_level_only",
+            "You make one rule for each of the root's branches. A branch that asks more questions "
+            "has several rules, and your own function can list them.",
+            like=lambda tree: (
+                [([describe_branch(tree, key)], c.label) for key, c in tree.branches.items()]
+                or tree_rules(tree)
+            ),
+        ),
+        Mistake(
+            "label_from_above",
+            "Your conditions are right, but your rules end in the root's label. Each should keep "
+            "the label of its own leaf.",
+            like=lambda tree: [(conditions, tree.label) for conditions, _ in tree_rules(tree)],
+        ),
+        Mistake(
+            "child_described",
+            "Your conditions name the wrong feature, or None. `describe_branch` needs the node "
+            "that asks the question, not the one that the branch leads to.",
+            like=_wording(lambda node, key: describe_branch(node.branches[key], key)),
+        ),
+        Mistake(
+            "keys_as_conditions",
+            "Your conditions are the branches' bare keys, which do not say what was asked. "
+            "`describe_branch` puts a node and a key into words.",
+            like=_wording(lambda node, key: key),
+        ),
+        Mistake(
+            "old_rules_kept",
+            "Your result starts with the rules of trees from earlier calls. A list that is a "
+            "default argument or a global is made only once, and keeps filling up.",
+            when=_keeps_old_rules,
+        ),
+        Mistake(
+            "rules_for_questions",
+            "You make rules for the nodes that ask questions as well. Only a leaf ends a rule.",
+            when=every_failure(_has_all_nodes),
+        ),
+        Mistake(
+            "conditions_leak",
+            "Your rules pick up conditions from other branches. `append` changes the one list "
+            "that all the calls share: make a new list for each branch.",
+            when=every_failure(_conditions_leak),
+        ),
+        Mistake(
+            "rules_nested",
+            "The right rules are there, but not as one flat list. Every call, even on a leaf, "
+            "should return a list of pairs, and a branch's pairs go into the result one by one.",
+            when=every_failure(_is_nested),
+        ),
+        Mistake(
+            "leaf_gives_bare_rule",
+            "Your loop expects a list of rules from each branch, and a leaf gives it something "
+            "else. A leaf has one rule, but that still has to be a pair inside a list.",
+            when=lambda trials: (
+                trials[0].fault is not None
+                and trials[0].outcome.finished
+                and always_raises(r"(ValueError|TypeError): .*unpack")(trials[1:])
+            ),
+        ),
+        Mistake(
+            "text_plus_list",
+            "`+` joins a list to a list, and one condition is a piece of text. Put it in a list "
+            "of its own first.",
+            when=always_raises(r"TypeError: can only concatenate (str|list)"),
+        ),
+        *WALKING_SLIPS,
+    ],
+    hints=[
+        "Take the rules of the tree on one branch. What is missing from each, to make it a rule "
+        "of the whole tree?",
+        "A leaf gives a list of one rule. Otherwise, for each branch, get its rules by calling "
+        "`tree_rules`, and collect each of them with that branch's condition in front.",
+        "You need a loop inside a loop: branches, then their rules. Joining two lists with `+` "
+        "makes a new one, so that no two rules share their conditions.",
+    ],
+)
