@@ -4,6 +4,10 @@ from typing import Any
 
 import numpy as np
 
+# glibc hands freed memory back to the system, page by page, until it has seen one large array
+# freed. Showing it one, which is never touched, spares each block a fifth of its time in faults.
+np.empty(16 << 20, dtype=np.uint8)
+
 # Slicing this is free, while np.arange costs more than the sum that its result goes into.
 _COUNTING = np.arange(1 << 18, dtype=np.int32)
 
