@@ -1,0 +1,84 @@
+"""Choose the file to grade from all that a student handed in."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from autograder.grading.files import Submission
+from autograder.grading.master import Master
+from autograder.grading.reading import Notebook, Unreadable, looks_like_notebook, read_notebook
+from autograder.grading.rebuilding import Rebuilt, rebuild
+
+MAX_NOTEBOOKS = 12
+
+
+class NothingToGrade(Exception):
+    """Its text is the cause, for the instructor."""
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    name: str
+    notebook: Notebook
+    rebuilt: Rebuilt
+
+    @property
+    def attempts(self) -> int:
+        return sum(cell.is_attempt for cell in self.rebuilt.answers)
+
+
+def choose(submission: Submission, master: Master) -> tuple[Rebuilt, list[str]]:
+    """The notebook with the most answers, rebuilt, and the repairs that it took."""
+    expected = f"{master.name}.ipynb"
+    candidates, unreadable, foreign = _candidates(submission, master)
+    left_out = [f"{name} {why}." for name, why in submission.left_out.items()]
+    unreadable += [note for note in left_out if ".ipynb" in note.lower()]
+    best = max(candidates, key=lambda candidate: candidate.attempts, default=None)
+    # A blank notebook beside an unreadable one is not the student's work.
+    if best is None or (unreadable and not best.attempts):
+        causes = [*unreadable, *foreign] or left_out or [_no_notebook(submission)]
+        raise NothingToGrade(" ".join(causes[:5]))
+    repairs = [*dict.fromkeys([*unreadable, *left_out])][:5]
+    if best.name != expected or len(candidates) > 1:
+        others = [candidate.name for candidate in candidates if candidate is not best]
+        passed_over = f", and not {', '.join(others)}" if others else ""
+        repairs.insert(0, f"Graded the file {best.name}{passed_over}.")
+    return best.rebuilt, [*repairs, *best.notebook.repairs, *best.rebuilt.repairs]
+
+
+def _candidates(
+    submission: Submission, master: Master
+) -> tuple[list[_Candidate], list[str], list[str]]:
+    """Of equally full notebooks the first is graded, so the expected name comes first."""
+    names = [name for name, data in submission.files.items() if looks_like_notebook(name, data)]
+    names.sort(
+        key=lambda n: (PurePosixPath(n).name != f"{master.name}.ipynb", master.name not in n)
+    )
+    candidates, foreign = [], []
+    unreadable = [
+        f"{n} is past the limit of {MAX_NOTEBOOKS} notebooks." for n in names[MAX_NOTEBOOKS:]
+    ]
+    for name in names[:MAX_NOTEBOOKS]:
+        try:
+            notebook = read_notebook(submission.files[name])
+        except Unreadable as fault:
+            unreadable.append(f"{name} {fault}.")
+            continue
+        rebuilt = rebuild(notebook, master)
+        if _holds_answers(rebuilt):
+            candidates.append(_Candidate(name, notebook, rebuilt))
+        elif notebook.damaged:
+            unreadable.append(f"{name} is cut off or damaged, and its answers are lost.")
+        else:
+            foreign.append(f"{name} has none of this lesson's answer cells or functions.")
+    return candidates, unreadable, foreign
+
+
+def _holds_answers(rebuilt: Rebuilt) -> bool:
+    """Any notebook may have stray text where a written answer belongs, so code decides."""
+    answers = [cell for cell in rebuilt.answers if cell.is_code] or rebuilt.answers
+    return not answers or any(cell.theirs for cell in answers)
+
+
+def _no_notebook(submission: Submission) -> str:
+    others = [name for name in submission.files if name not in ("timestamp.txt",)]
+    return "No notebook was handed in" + (f", only {', '.join(others[:3])}." if others else ".")

@@ -1,0 +1,196 @@
+"""Decide what of a rebuilt notebook is run, in what order, and with how much patience."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import cloudpickle
+
+from autograder.checking import Exercise, Question, cases_of
+from autograder.grading.files import Submission
+from autograder.grading.jobs import Job, Sandbox, Step, installed_version
+from autograder.grading.master import Master, names_tested
+from autograder.grading.reading import looks_like_notebook
+from autograder.grading.rebuilding import Placed
+from autograder.grading.statements import Names, Statement, parse
+
+MAX_SCRATCH_STATEMENTS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Line:
+    """A statement, and where it stands."""
+
+    at: int
+    cell: Placed
+    index: int
+    statement: Statement
+
+    @property
+    def role(self) -> str:
+        return self.cell.slot.role if self.cell.slot else "own"
+
+
+class Plan:
+    """The statements to run, and which of them each test depends on."""
+
+    def __init__(self, cells: list[Placed], master: Master) -> None:
+        self.cells, self.master = cells, master
+        self.answers = frozenset(name for slot in master.slots for name in slot.names)
+        lines = _without_late_stubs(cells)
+        self.imported = {n for ln in lines if ln.statement.is_import for n in ln.statement.binds}
+        self.lines = self._without_idle_illustrations(lines)
+        self.touching = defaultdict(list)
+        for line in self.lines:
+            for name in self._touched(line) if line.role != "test" else ():
+                self.touching[name].append(line)
+        self.needs = {
+            at: self._needed_by(names_tested(cell.source))
+            for at, cell in enumerate(cells)
+            if cell.slot and cell.slot.role == "test"
+        }
+
+    def job(self, submission: Submission, seed: int | None, sandbox: Sandbox) -> Job:
+        statements = [line.statement for line in self.lines]
+        return Job(
+            self._steps(seed),
+            _files(submission, self.master),
+            self.answers,
+            called=frozenset(name for s in statements for name in s.calls),
+            modules=frozenset(module for s in statements for module in s.imports),
+            sandbox=sandbox,
+            version=installed_version(),
+        )
+
+    def answer_to(self, test: int) -> str:
+        """The student's cells that hold what the test at this position judges, with its helpers."""
+        names = names_tested(self.cells[test].source)
+        used = {ln.cell for ln in self.needs[test] if not ln.statement.is_import}
+        return "\n\n".join(
+            cell.source
+            for cell in self.cells
+            if cell.theirs and cell.is_code and _belongs(cell, names, used)
+        )
+
+    def _touched(self, line: _Line) -> Names:
+        return line.statement.binds | (line.statement.alters - self.imported)
+
+    def _without_idle_illustrations(self, lines: list[_Line]) -> list[_Line]:
+        """Going backwards, keep an illustration's statement if later code reads what it sets."""
+        others = [line.statement for line in lines if line.role != "illustration"]
+        bound = {name for statement in others for name in statement.binds}
+        any_time = {name for statement in others for name in statement.reads_later} - bound
+        wanted: set[str] = set()
+        kept = []
+        for line in reversed(lines):
+            touched = self._touched(line) - self.answers
+            if line.role != "illustration" or touched & wanted or touched & any_time:
+                kept.append(line)
+                wanted -= line.statement.binds
+                wanted |= line.statement.reads
+        return kept[::-1]
+
+    def _needed_by(self, names: Names) -> set[_Line]:
+        needed: set[_Line] = set()
+        seen, pending = set(names), list(names)
+        while pending:
+            for line in self.touching.get(pending.pop(), ()):
+                needed.add(line)
+                pending += line.statement.reads - seen
+                seen |= line.statement.reads
+        return needed
+
+    def _steps(self, seed: int | None) -> list[Step]:
+        needed = set().union(*self.needs.values())
+        steps, scratch, theirs_ran = [], 0, False
+        for line in self.lines:
+            theirs_ran |= line.cell.theirs
+            kind = _kind(line, line in needed, theirs_ran)
+            scratch += kind == "scratch"
+            if line.role == "test":
+                steps += self._test_steps(line.at, seed) if line.index == 0 else []
+            elif kind != "scratch" or scratch <= MAX_SCRATCH_STATEMENTS:
+                steps.append(self._statement_step(line, kind))
+        again = [test for test in self.needs if self._changes_after(test)]
+        return steps + [step for test in again for step in self._test_steps(test, seed)]
+
+    def _statement_step(self, line: _Line, kind: Literal["setup", "needed", "scratch"]) -> Step:
+        statement = line.statement
+        # Importing the library's version to compare with does not replace an answer.
+        defines = statement.binds - self.answers if statement.is_import else statement.binds
+        return Step(kind, line.at, line.cell.code.python, line.index, defines, line.cell.theirs)
+
+    def _test_steps(self, at: int, seed: int | None) -> list[Step]:
+        code = self.cells[at].code
+        names = [statement.checks for statement in code.statements if statement.checks]
+        steps = [
+            Step(
+                "check",
+                at,
+                name=name,
+                is_own_item=name in self.master.own_items,
+                cases=_pickled_cases(self.master.items[name], seed_for(name, seed)),
+            )
+            for name in names
+        ]
+        return steps + [Step("test", at, code.python)] * (len(names) < len(code.statements))
+
+    def _changes_after(self, test: int) -> bool:
+        """Whether something that the test needs is written below it, so that it earns a retry."""
+        before = {line.statement.text for line in self.needs[test] if line.at < test}
+        return any(
+            line.at > test
+            and line.statement.text not in before
+            and not (line.cell.answers and line.statement.binds & line.cell.answers.names)
+            and (line.cell.theirs or line.role == "illustration")
+            for line in self.needs[test]
+        )
+
+
+def seed_for(name: str, seed: int | None) -> int | None:
+    """A case may hold a generator, which knows its seed. That must not be the course's."""
+    if seed is None:
+        return None
+    return int.from_bytes(hashlib.sha256(f"{seed} {name}".encode()).digest()[:16])
+
+
+@lru_cache(maxsize=256)
+def _pickled_cases(item: Exercise | Question, seed: int | None) -> bytes:
+    return bytes(cloudpickle.dumps(cases_of(item, seed)))
+
+
+def _belongs(cell: Placed, names: Names, used: set[Placed]) -> bool:
+    if cell.answers:
+        is_shown = cell.slot is not None or cell.is_attempt
+        return bool(cell.answers.names & names and is_shown or cell.code.defines & names)
+    return cell in used
+
+
+def _without_late_stubs(cells: list[Placed]) -> list[_Line]:
+    """An untouched stub never replaces a definition."""
+    lines, bound = [], set[str]()
+    for at, cell in enumerate(cells):
+        is_test = cell.slot is not None and cell.slot.role == "test"
+        released = parse(cell.answers.released).statements if cell.answers else ()
+        unwritten = {s.text for s in released if "NotImplementedError" in s.reads}
+        for index, statement in enumerate(cell.code.statements):
+            is_stub = statement.is_stub or statement.text in unwritten
+            if is_test or not (statement.checks or is_stub and statement.binds & bound):
+                lines.append(_Line(at, cell, index, statement))
+                bound |= statement.binds
+    return lines
+
+
+def _kind(line: _Line, is_needed: bool, theirs_ran: bool) -> Literal["setup", "needed", "scratch"]:
+    if line.role == "given" and line.statement.is_import and not theirs_ran:
+        return "setup"
+    return "needed" if is_needed or line.statement.is_import or line.role == "given" else "scratch"
+
+
+def _files(submission: Submission, master: Master) -> dict[str, bytes]:
+    """The master's files come first, and the first of two that clash is the one written."""
+    theirs = {n: data for n, data in submission.files.items() if not looks_like_notebook(n, data)}
+    ours = {n: d for n, d in master.files.items() if n not in master.replaceable & theirs.keys()}
+    return ours | {name: data for name, data in theirs.items() if name not in ours}

@@ -1,0 +1,114 @@
+"""Get the cells out of whatever was saved as a notebook."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.grading.files import printable
+
+MAX_CELLS = 2_000
+MAX_CODE_CHARACTERS = 500_000
+_MAX_DAMAGED_PLACES = 20
+_CELLS_START = re.compile(r'"cells"\s*:\s*\[\s*')
+_CELL_START = re.compile(r'\{\s*"(?:cell_type|attachments)"\s*:')
+_COMMA = re.compile(r"\s*,?\s*")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+class Unreadable(Exception):
+    """Its text completes a sentence that starts with the file's name."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """All that is kept of a student's cell. Outputs and other metadata count for nothing."""
+
+    is_code: bool
+    source: str
+    id: str = ""
+    grade_id: str = ""
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: list[Cell]
+    damaged: bool
+    repairs: list[str]
+
+
+def looks_like_notebook(name: str, data: bytes) -> bool:
+    return ".ipynb" in name.lower() or (b'"cell_type"' in data and b'"cells"' in data[:2000])
+
+
+def read_notebook(data: bytes) -> Notebook:
+    encoding = json.detect_encoding(data)
+    text = data.decode(encoding, errors="replace")
+    if not text.strip():
+        raise Unreadable("is empty")
+    try:
+        found, damaged = list(_DECODER.decode(text)["cells"]), False
+    except (ValueError, RecursionError, KeyError, TypeError):
+        found, damaged = _salvage(text), True
+    if len(found) > MAX_CELLS:
+        raise Unreadable(f"has more than {MAX_CELLS:,} cells")
+    cells = [_cell(cell) for cell in found if isinstance(cell, dict)]
+    if not cells:
+        raise Unreadable("is not a notebook" if damaged else "has no cells")
+    if sum(len(cell.source) for cell in cells if cell.is_code) > MAX_CODE_CHARACTERS:
+        raise Unreadable(f"has more than {MAX_CODE_CHARACTERS:,} characters of code")
+    repairs = []
+    if encoding != "utf-8":
+        repairs.append("The file was saved with a byte-order mark, or not as UTF-8.")
+    if damaged:
+        repairs.append(f"The file is cut off or damaged: {len(cells)} whole cells were read.")
+    return Notebook(cells, damaged, repairs)
+
+
+def _salvage(text: str) -> list[Any]:
+    """Each cell that is whole, going on after a damaged one where another can be found."""
+    start = _CELLS_START.search(text)
+    cells: list[Any] = []
+    failures = 0
+    while start and failures < _MAX_DAMAGED_PLACES and len(cells) <= MAX_CELLS:
+        position = start.start() if start.re is _CELL_START else start.end()
+        try:
+            cell, end = _DECODER.raw_decode(text, position)
+            cells.append(cell)
+            start = _COMMA.match(text, end)
+        except (ValueError, RecursionError):
+            failures += 1
+            start = _CELL_START.search(text, position + 1)
+            if not start:
+                cells += _closed(text[position:])
+    return cells
+
+
+def _closed(last_cell: str) -> list[Any]:
+    """A cell that lacks only its closing brace."""
+    try:
+        cell = _DECODER.decode(last_cell + "}")
+    except (ValueError, RecursionError):
+        return []
+    return [cell] if "source" in cell else []
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    lines = cell.get("source", cell.get("input"))  # the older format says "input"
+    source = "".join(filter(_is_text, lines if isinstance(lines, list) else [lines]))
+    return Cell(
+        is_code=cell.get("cell_type") not in ("markdown", "raw", "heading"),
+        source=printable(source).replace("\r\n", "\n"),
+        id=_text_at(cell, "id"),
+        grade_id=_text_at(cell, "metadata", "nbgrader", "grade_id"),
+    )
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _text_at(value: Any, *keys: str) -> str:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
