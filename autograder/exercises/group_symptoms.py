@@ -51,6 +51,21 @@ def always_among(candidates: Callable[..., Sequence[Any]]) -> Symptom:
     )
 
 
+def broad(symptom: Symptom) -> Symptom:
+    """A symptom that says nothing about edge cases, and so never outranks a closer match."""
+    return lambda trials: not any(trial.case.edge for trial in trials) and symptom(trials)
+
+
+def always_crashes(pattern: str) -> Symptom:
+    """Every call raises an error, and some of the errors match."""
+    return broad(
+        lambda trials: (
+            all(trial.outcome.error for trial in trials)
+            and any(raises(pattern)([trial]) for trial in trials)
+        )
+    )
+
+
 def right_only_for(*classes: Any) -> Symptom:
     """The answer is right on groups of these classes, and on hardly any others."""
 
@@ -60,10 +75,14 @@ def right_only_for(*classes: Any) -> Symptom:
         if len(inside) < 2 or any(trial.fault for trial in inside):
             return False
         many = [t for t in outside if len(classes_in(t)) > 2 and not has_text(t)]
-        wrong = sum(trial.fault is not None for trial in outside)
-        return 2 * sum(not t.fault for t in many) < len(many) and wrong >= 0.6 * len(outside)
+        pairs = [trial for trial in outside if len(classes_in(trial)) == 2]
+        return _mostly_wrong(many) and _mostly_wrong(pairs)
 
-    return shows
+    return broad(shows)
+
+
+def _mostly_wrong(trials: Trials) -> bool:
+    return 2 * sum(trial.fault is not None for trial in trials) > len(trials)
 
 
 def _labels_as_positions(trials: Trials) -> bool:
@@ -94,7 +113,7 @@ ARRAY_SLIPS = (
         when=raises(r"dict_values"),
     ),
 )
-NARROW_LABELS = (
+NAMED_CLASSES = (
     Mistake(
         "assumes_zero_and_one",
         "Yours is right when the labels are 0 and 1, and goes wrong for other classes. Labels may "
@@ -107,10 +126,13 @@ NARROW_LABELS = (
         "Your code should name no class: let the group tell you which there are.",
         when=right_only_for("yes", "no"),
     ),
+)
+NARROW_LABELS = (
+    *NAMED_CLASSES,
     Mistake(
         "labels_as_positions",
         "Yours is right when the classes are numbered 0, 1, 2 and so on, and goes wrong on text. "
         "A label is only a name: it cannot serve as a position, as `np.bincount` or `range` need.",
-        when=_labels_as_positions,
+        when=broad(_labels_as_positions),
     ),
 )

@@ -1,5 +1,7 @@
 """Groups of labels for generated cases."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.random import Generator
 
@@ -27,3 +29,18 @@ def mixed_group(rng: Generator) -> Case:
 
 def group(*labels: object, note: str = "") -> Case:
     return case(np.array(labels), note=note)
+
+
+def values_of(rng: Generator, rows: int) -> np.ndarray:
+    """A shuffled text column in which each of two to four values appears."""
+    names = ("north", "south", "east", "west")[: min(rows, int(rng.integers(2, 5)))]
+    return rng.permutation([*names, *rng.choice(names, size=rows - len(names))])
+
+
+def mixed_split(rng: Generator) -> Case:
+    rows = int(rng.integers(7, 15))
+    return case(values_of(rng, rows), labels_of(rng, rows, int(rng.integers(2, 4))))
+
+
+def split(values: Iterable[object], labels: Iterable[object], note: str = "") -> Case:
+    return case(np.array(list(values)), np.array(list(labels)), note=note)

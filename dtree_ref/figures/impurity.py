@@ -54,7 +54,8 @@ def _paint_bag(ax: Axes, labels: np.ndarray, lines: int) -> None:
         line, place = np.divmod(np.flatnonzero(labels == label), ACROSS)
         ax.scatter(place, line, s=260, color=colours[label], marker=markers[label])
     words = ", ".join(f"{n} {label}{'s' * (n != 1)}" for label, n in counts.items())
-    ax.text((ACROSS - 1) / 2, lines, literal(words), ha="center", va="center", color=INK)
+    below = -(-len(labels) // ACROSS)
+    ax.text((ACROSS - 1) / 2, below, literal(words), ha="center", va="center", color=INK)
     ax.set(xlim=(-1.3, ACROSS + 0.3), ylim=(lines + 0.6, -0.7))
 
 
@@ -81,9 +82,8 @@ def draw_mix(entropy: Measure, gini: Measure, apples: int, pears: int) -> Figure
         ("entropy (bits)", entropy, ACCENT, "-"),
         ("Gini impurity", gini, MUTED, "--"),
     ):
-        # Adding zero turns a learner's -0.0 into 0.0.
-        scores = [float(measure(labels)) + 0.0 for labels in mixes]
-        right.plot(scores, line, marker=".", color=colour, label=f"{name}: {scores[apples]:.3f}")
+        scores = [float(measure(labels)) for labels in mixes]
+        right.plot(scores, line, marker=".", color=colour, label=f"{name}: {scores[apples]:z.3f}")
         right.plot(apples, scores[apples], "o", color=colour, markersize=11, clip_on=False)
     right.set(xlabel="apples", ylabel="how mixed", ylim=(0, 1.7), xticks=range(BAG_SIZE + 1))
     right.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=2, frameon=False)

@@ -28,7 +28,7 @@ _RIGHT = {
     "entropy": [
         SHARES + "return -np.sum(p * np.log2(p))",
         COUNTER + "print(counts)\nreturn -sum(c / n * math.log(c / n, 2) for c in counts.values())",
-        "p = pd.Series(labels).value_counts(normalize=True)\nreturn -(p * np.log2(p + 1e-12)).sum()",
+        "p = pd.Series(labels).value_counts(normalize=True)\nreturn -sum(p * np.log2(p + 1e-12))",
     ],
     "gini": [
         SHARES + "return np.sum(p * (1 - p))",

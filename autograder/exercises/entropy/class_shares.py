@@ -9,8 +9,8 @@ from autograder.exercises.group_symptoms import (
     ARRAY_SLIPS,
     NARROW_LABELS,
     Trials,
+    always_crashes,
     like_one_of,
-    raises,
 )
 from autograder.exercises.groups import group, mixed_group
 from dtree_ref import class_counts, class_shares
@@ -157,7 +157,7 @@ EXERCISE = Exercise(
         Mistake(
             "dict_gives_keys",
             "A loop over a dict gives its keys alone. `.items()` gives each key with its value.",
-            when=raises(r"values to unpack|cannot unpack non-iterable"),
+            when=always_crashes(r"values to unpack|cannot unpack non-iterable"),
         ),
         Mistake(
             "empty_group",

@@ -15,6 +15,7 @@ from autograder.exercises.group_symptoms import (
     NARROW_LABELS,
     Trials,
     always_among,
+    broad,
     classes_in,
     is_undefined,
     like_one_of,
@@ -227,7 +228,7 @@ EXERCISE = Exercise(
             "Yours is right for a half-and-half group, and wrong for an uneven one. Each term "
             "needs its own class's share twice. Is a share overwritten before its last use, or "
             "swapped with another?",
-            when=_even_groups_only,
+            when=broad(_even_groups_only),
         ),
     ],
     hints=[

@@ -19,6 +19,12 @@ def _with_a_winner(rng: Generator) -> Case:
     return case(rng.permutation(np.append(labels, majority(labels))))
 
 
+def _shares_as_met(labels: np.ndarray) -> dict[Any, float]:
+    """Right shares, but unsorted as a learner's may be: the library's order would settle ties."""
+    shares = class_shares(labels)
+    return {label: shares[label] for label in np.asarray(labels).tolist()}
+
+
 def _with_count(labels: np.ndarray, pick: Any) -> list[Any]:
     counts = class_counts(labels)
     return [label for label, count in counts.items() if count == pick(counts.values())]
@@ -54,6 +60,7 @@ EXERCISE = Exercise(
         group("yes", note="a single label"),
     ],
     generate=_with_a_winner,
+    uses={"class_shares": _shares_as_met},
     mistakes=[
         Mistake(
             "largest_label",
@@ -124,7 +131,8 @@ EXERCISE = Exercise(
         Mistake(
             "tie_order",
             "You pick one of the tied classes, but not the first in sorted order. In what order "
-            "does your code meet the classes, and does an equal share replace the best so far?",
+            "does your code meet the classes? A dict or a set may hold them in any. And does an "
+            "equal share replace the best so far?",
             when=every_failure(
                 lambda t: (
                     any(same(t.returned, tied) for tied in _with_count(t.args[0], max))

@@ -71,7 +71,7 @@ QUESTIONS = (
         "mixed a group is, and nothing of how big.",
         wrong={
             "b": "The counts double. Do counts appear in the formula?",
-            "c": "One more bit would mean twice as many classes to tell apart. There are still two.",
+            "c": "One more bit would mean twice as many classes. There are still two.",
             "d": "The size doubles, but so does each count. Work out the new shares.",
         },
         nudge="Work out the share of yes before and after.",

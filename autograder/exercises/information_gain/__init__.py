@@ -1,4 +1,4 @@
-"""Lesson 02."""
+"""Lesson 02: which question helps most?"""
 
-EXERCISES = ()
+EXERCISES = ("split_labels", "remaining_entropy", "information_gain", "best_feature", "gain_ratio")
 GIVEN = ()

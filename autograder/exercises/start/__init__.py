@@ -1,4 +1,4 @@
-"""Lesson 00."""
+"""Lesson 00: reading a tree."""
 
-EXERCISES = ()
+EXERCISES = ("classify_day", "classify_risk")
 GIVEN = ()

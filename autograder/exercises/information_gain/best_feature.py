@@ -1,0 +1,218 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from autograder.checking import Case, Exercise, Fault, Mistake, case, every_failure
+from autograder.exercises.group_symptoms import Symptom, always_among, broad, like_one_of, raises
+from autograder.exercises.groups import labels_of, values_of
+from dtree_ref import best_feature, entropy, gain_ratio, information_gain, split_labels
+from dtree_ref.gain import TIE
+
+_FEATURES = ("colour", "size", "shape", "place")
+
+
+def _table(y: Sequence[Any], note: str = "", index: Any = None, **columns: str) -> Case:
+    X = pd.DataFrame({name: list(values) for name, values in columns.items()}, index=index)
+    return case(X, np.array(y), note=note)
+
+
+def _generate(rng: Generator) -> Case:
+    """A table whose columns all gain something, and no two the same."""
+    while True:
+        rows = int(rng.integers(8, 13))
+        y = labels_of(rng, rows, int(rng.integers(2, 4)))
+        columns = {str(name): values_of(rng, rows) for name in rng.permutation(_FEATURES)[:3]}
+        gains = [0.0, *(information_gain(values, y) for values in columns.values())]
+        if np.diff(sorted(gains)).min() > 1e-3:
+            return case(pd.DataFrame(columns), y)
+
+
+def _gains(X: pd.DataFrame, y: np.ndarray) -> dict[str, float]:
+    return {name: information_gain(X[name], y) for name in X}
+
+
+def _accept(args: tuple[Any, ...], returned: Any, expected: Any) -> Fault | None:
+    if returned == expected:
+        return None
+    gains = _gains(*args)
+    if returned not in gains:
+        return Fault("That is not the name of a column.")
+    if gains[returned] >= gains[expected] - TIE:
+        return None
+    return Fault(
+        f"{returned} gains {gains[returned]:.3f} bits, and {expected} gains {gains[expected]:.3f}."
+    )
+
+
+def _highest(score: Callable[[pd.Series, np.ndarray], float]) -> Symptom:
+    """The answer always picks one of the columns that score highest."""
+
+    def winners(X: pd.DataFrame, y: np.ndarray) -> list[str]:
+        scores = {name: score(X[name], y) for name in X}
+        return [name for name in X if scores[name] >= max(scores.values()) - TIE]
+
+    return always_among(winners)
+
+
+def _branch_entropies(column: pd.Series, y: np.ndarray) -> list[float]:
+    return [entropy(labels) for labels in split_labels(column, y).values()]
+
+
+def _last_to_beat(rival: Callable[[list[float]], float]) -> Callable[..., Any]:
+    """A version that compares each gain with `rival(the gains before it)`."""
+
+    def version(X: pd.DataFrame, y: np.ndarray) -> Any:
+        gains = list(_gains(X, y).values())
+        better = [name for i, name in enumerate(X) if not i or gains[i] > rival(gains[:i])]
+        return better[-1]
+
+    return version
+
+
+def _skips(position: int) -> Symptom:
+    return broad(
+        lambda trials: all(
+            t.returned
+            == best_feature(t.args[0].drop(columns=t.args[0].columns[position]), t.args[1])
+            for t in trials
+        )
+    )
+
+
+EXERCISE = Exercise(
+    name="best_feature",
+    right=best_feature,
+    examples=[
+        _table(["yes", "yes", "no", "no"], wind="aabb", sky="abbb"),
+        _table(["yes", "yes", "no", "no"], wind="abbb", sky="aabb"),
+        _table([0, 0, 1, 1, 1], size="abbbb", colour="aabbb", shape="aaabb"),
+        _table([0, 0, 0, 1, 1, 1], size="aaabbb", shape="ababab", colour="aabbbb"),
+        # Unweighted branches favour the first column, and gain ratio favours it in the next table.
+        _table([0, 0, 0, 0, 1, 1, 1, 1], place="abbbbbbb", size="aaababbb"),
+        _table([3, 3, 3, 7, 7, 12], shape="aaabbb", place="abcdef"),
+        _table(["no", "yes", "yes", "no"], index=[2, 0, 3, 1], sky="abcc", wind="abba"),
+    ],
+    edge_cases=[
+        _table([0, 1], note="a table with one column", wind="ab"),
+        _table([0, 1, 0, 1], note="no column gains anything", wind="aabb", sky="abba"),
+        _table([0, 0, 1], note="two columns tie", size="aaa", wind="aab", sky="bba"),
+    ],
+    generate=_generate,
+    generated=3,
+    accept=_accept,
+    mistakes=[
+        Mistake(
+            "lowest_gain",
+            "You pick the feature that helps least. The best has the highest gain, which is the "
+            "lowest remaining entropy: look at the direction of your comparison.",
+            when=_highest(lambda column, y: -information_gain(column, y)),
+        ),
+        Mistake(
+            "gain_not_name",
+            "You return the highest gain. The task asks for the name of the column that has it.",
+            like=lambda X, y: max(_gains(X, y).values()),
+        ),
+        Mistake(
+            "position_not_name",
+            "You return the best column's position. `X.columns` has the name at that position.",
+            like=lambda X, y: list(X).index(best_feature(X, y)),
+        ),
+        Mistake(
+            "name_with_gain",
+            "You return the name together with its gain. Return the name alone.",
+            when=lambda trials: all(
+                len(t.returned) == 2 and t.expected in t.returned[:] for t in trials
+            ),
+        ),
+        Mistake(
+            "always_first",
+            "You always pick the first column. Is the `return` inside the loop, or does every "
+            "column get the same score? That can happen if you score its name, not its values.",
+            like=lambda X, y: X.columns[0],
+        ),
+        Mistake(
+            "best_not_updated",
+            "A later column can displace a better one. When you find a new best, do you remember "
+            "its gain as well as its name, and only then? Do you return that name?",
+            when=like_one_of(
+                lambda X, y: X.columns[-1],
+                _last_to_beat(lambda before: 0),
+                _last_to_beat(lambda before: before[0]),
+                _last_to_beat(lambda before: before[-1]),
+            ),
+        ),
+        Mistake(
+            "names_compared",
+            "You pick by the alphabetical order of the names. `max` and `sorted` compare a "
+            "dict's keys, or the first item of a pair, unless you tell them otherwise.",
+            when=like_one_of(lambda X, y: max(X), lambda X, y: min(X)),
+        ),
+        Mistake(
+            "first_column_skipped",
+            "You never pick the first column, even when it is the best. Python counts from 0.",
+            when=_skips(0),
+        ),
+        Mistake(
+            "last_column_skipped",
+            "You never pick the last column, even when it is the best. The labels are not in "
+            "`X`, so every one of its columns is a feature.",
+            when=_skips(-1),
+        ),
+        Mistake(
+            "unweighted",
+            "Your choices are those of a score that ignores the sizes of the branches, and so "
+            "likes a tiny pure one. `information_gain` does the weighting for you.",
+            when=lambda trials: any(
+                _highest(score)(trials)
+                for score in (
+                    lambda column, y: -sum(_branch_entropies(column, y)),
+                    lambda column, y: -float(np.mean(_branch_entropies(column, y))),
+                )
+            ),
+        ),
+        Mistake(
+            "ratio_instead",
+            "You rank the columns by gain ratio. This exercise asks for plain information gain.",
+            when=_highest(gain_ratio),
+        ),
+        Mistake(
+            "labels_ignored",
+            "You pick by how mixed each column's own values are. A feature helps only by what "
+            "it says about the labels, so `y` has to come into its score.",
+            when=lambda trials: (
+                _highest(lambda column, y: entropy(column))(trials)
+                or _highest(lambda column, y: -entropy(column))(trials)
+            ),
+        ),
+        Mistake(
+            "name_for_column",
+            "A loop over `X` gives the names of its columns. To score a column you need its "
+            "values: look the name up in `X`.",
+            when=raises(r"array of values, not str|'str' object has no attribute"),
+        ),
+        Mistake(
+            "column_by_position",
+            "A DataFrame's square brackets take a column's name, not a position or a NumPy-style "
+            "slice. Loop over the names in `X.columns`.",
+            when=raises(r"KeyError: \d+$|InvalidIndexError|KeyError: \(slice"),
+        ),
+        Mistake(
+            "zero_gain_never_wins",
+            "When every gain is 0, none of them beats a starting best of 0, so no column is "
+            "chosen. Start below any possible gain, and do not leave out columns that gain 0.",
+            when=every_failure(
+                lambda t: max(_gains(*t.args).values()) < TIE and not t.outcome.changed
+            ),
+        ),
+    ],
+    hints=[
+        "Score every column with `information_gain`, and keep the name of the winner.",
+        "Loop over the names in `X.columns`. Remember the best name so far and its gain, and "
+        "replace both when a column does better. Return the name after the loop.",
+        "`X[name].to_numpy()` is one column as an array. Start the best gain below zero, so that "
+        "even a gain of 0 can win.",
+    ],
+)

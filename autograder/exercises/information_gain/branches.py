@@ -1,0 +1,217 @@
+"""What the checks of a split's scores share: the cases, and wrong ways to combine the branches."""
+
+from collections.abc import Callable
+from math import log
+from typing import Any
+
+import numpy as np
+
+from autograder.checking import Mistake, same
+from autograder.exercises.group_symptoms import (
+    ARRAY_SLIPS,
+    NAMED_CLASSES,
+    Symptom,
+    Trials,
+    always_among,
+    always_crashes,
+    broad,
+    classes_in,
+    like_one_of,
+)
+from autograder.exercises.groups import split
+from dtree_ref import entropy, gini, information_gain, split_labels
+
+# From the entropy that is left, and the labels, to the result that an exercise asks for.
+Finish = Callable[[float, np.ndarray], float]
+# From the branches' sizes and entropies to the entropy that is left.
+Combine = Callable[[np.ndarray, np.ndarray], Any]
+
+EXAMPLES = (
+    split("aabb", ["yes", "yes", "no", "no"]),
+    split("abbb", ["no", "no", "yes", "yes"]),
+    split("aabbb", [0, 1, 0, 1, 1]),
+    split("abcd", [0, 0, 1, 1]),
+    split("abcabc", [1, 0, 1, 0, 1, 1]),
+    split("babab", ["pear", "apple", "plum", "pear", "apple"]),
+    split([0, 1, 1, 0, 1], [0, 1, 0, 0, 1]),
+    split([1, 0, 1, 1], [0, 0, 0, 1]),
+    split("aaabb", [0, 1, 2, 2, 2]),
+    split([5, 2, 5, 5, 2, 5], [3, 7, 7, 3, 3, 3]),
+)
+EDGE_CASES = (
+    split("aaa", ["yes", "no", "yes"], note="a column with only one value"),
+    split("aab", ["yes", "yes", "yes"], note="labels that are all the same"),
+    split("aabbbb", [0, 1, 0, 1, 0, 1], note="branches that are as mixed as the whole"),
+    split("a", ["yes"], note="a single row"),
+)
+
+
+def remaining_entropy(values: np.ndarray, labels: np.ndarray) -> float:
+    return entropy(labels) - information_gain(values, labels)
+
+
+def _branches(values: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    groups = split_labels(values, labels).values()
+    return np.array([len(g) for g in groups]), np.array([entropy(g) for g in groups])
+
+
+def _two_branches_only(trials: Trials) -> bool:
+    return all(len(set(trial.args[0])) > 2 for trial in trials if trial.fault)
+
+
+def _zero_and_one_only(trials: Trials) -> bool:
+    """It is the column that has to hold 0 and 1: labels of 0 and 1 are not enough."""
+    if any(trial.fault for trial in trials if set(trial.args[0]) <= {0, 1}):
+        return False
+    return sum(trial.fault is not None for trial in trials if classes_in(trial) == {0, 1}) >= 2
+
+
+def _fixed_total(finish: Finish) -> Symptom:
+    """The weights are the branch sizes over one number, the same for every call."""
+
+    def shows(trials: Trials) -> bool:
+        def part(trial: Any) -> float:
+            return remaining_entropy(*trial.args) * len(trial.args[1])
+
+        largest = max(trials, key=part)
+        total = part(largest) / abs(largest.returned - finish(0, largest.args[1]))
+        return all(same(t.returned, finish(part(t) / total, t.args[1])) for t in trials)
+
+    return shows
+
+
+def weighting_mistakes(finish: Finish) -> list[Mistake]:
+    """The wrong ways to find the entropy that is left, as they show in an exercise's result."""
+
+    def version(combine: Combine) -> Callable[..., float]:
+        return lambda values, labels: finish(combine(*_branches(values, labels)), labels)
+
+    def among(combine: Combine) -> Symptom:
+        return always_among(
+            lambda values, labels: [
+                finish(left, labels) for left in combine(*_branches(values, labels)).tolist()
+            ]
+        )
+
+    return [
+        Mistake(
+            "unweighted",
+            "You add up the branches' entropies in full. A row goes down only one branch: each "
+            "entropy should count for the share of the rows that meet it.",
+            like=version(lambda sizes, bits: bits.sum()),
+        ),
+        Mistake(
+            "plain_mean",
+            "You take the plain mean of the branches, so one with a single row counts as much as "
+            "one with a hundred. Weight each by its share of the rows.",
+            like=version(lambda sizes, bits: bits.mean()),
+        ),
+        Mistake(
+            "weights_are_counts",
+            "You weight each branch by its number of rows. The weights should be shares, which "
+            "add up to 1.",
+            like=version(lambda sizes, bits: sizes @ bits),
+        ),
+        Mistake(
+            "divided_by_branches",
+            "You divide by the number of branches. The length of the dict of groups is not the "
+            "number of rows, and weighting by shares of the rows needs no further division.",
+            when=like_one_of(
+                version(lambda sizes, bits: sizes @ bits / len(sizes)),
+                version(lambda sizes, bits: sizes @ bits / sizes.sum() / len(sizes)),
+            ),
+        ),
+        Mistake(
+            "size_left_out",
+            "You divide each branch's entropy by the number of rows, and its own size never "
+            "comes in. A branch's weight is its size over the whole.",
+            like=version(lambda sizes, bits: bits.sum() / sizes.sum()),
+        ),
+        Mistake(
+            "weights_upside_down",
+            "Your weights are upside down, so the smallest branch counts most. A share is the "
+            "part over the whole.",
+            like=version(lambda sizes, bits: (sizes.sum() / sizes) @ bits),
+        ),
+        Mistake(
+            "weights_swapped",
+            "With two branches, each gets the other's weight. Pair every entropy with the size "
+            "of its own branch.",
+            when=broad(
+                lambda trials: all(
+                    same(t.returned, version(lambda n, bits: n[::-1] @ bits / n.sum())(*t.args))
+                    for t in trials
+                    if len(set(t.args[0])) == 2
+                )
+            ),
+        ),
+        Mistake(
+            "branches_count_nothing",
+            "The branches add nothing to your result, as if they were all pure. Are you taking "
+            "the entropy of each branch's labels, or of its values? Is a weight cut to 0 by `//`?",
+            like=version(lambda sizes, bits: 0.0),
+        ),
+        Mistake(
+            "whole_group_each_time",
+            "The split makes no difference to your result. Inside the loop, do you measure the "
+            "branch's labels, or all the labels again?",
+            like=lambda values, labels: finish(entropy(labels), labels),
+        ),
+        Mistake(
+            "one_branch_only",
+            "Only one branch gets into your result, and every branch should. Is the `return` "
+            "inside the loop, or does each branch replace the total when it should add to it?",
+            when=among(lambda sizes, bits: np.append(bits, sizes * bits / sizes.sum())),
+        ),
+        Mistake(
+            "term_for_each_row",
+            "You add a branch's term once for every row in it. Loop over the distinct values, "
+            "or over the groups, so that each branch comes up once.",
+            like=version(lambda sizes, bits: sizes**2 @ bits / sizes.sum()),
+        ),
+        Mistake(
+            "fixed_total",
+            "Your weights divide by the same number on every call, such as the size of a whole "
+            "table. Divide by the number of rows that this call was given.",
+            when=_fixed_total(finish),
+        ),
+        Mistake(
+            "keys_not_groups",
+            "A loop over the dict of groups gives its keys, which are the column's values. "
+            "`.values()` gives the groups of labels, and `.items()` gives both.",
+            when=always_crashes(r"values to unpack|non-iterable|Expected a list or an array"),
+        ),
+        *ARRAY_SLIPS,
+    ]
+
+
+def other_measure(right: Callable[..., float], finish_gini: Finish) -> Mistake:
+    """Scoring the groups in anything but bits."""
+
+    def with_gini(values: np.ndarray, labels: np.ndarray) -> float:
+        groups = split_labels(values, labels).values()
+        return finish_gini(sum(len(g) * gini(g) for g in groups) / len(labels), labels)
+
+    return Mistake(
+        "not_in_bits",
+        "The weighting is right, but the groups are not scored in bits: you use Gini impurity or "
+        "the natural logarithm. The `entropy` that the lesson imports is ready to call.",
+        when=like_one_of(with_gini, lambda values, labels: right(values, labels) * log(2)),
+    )
+
+
+TOO_NARROW = (
+    Mistake(
+        "two_branches_only",
+        "Yours is right when the column has two values, and goes wrong with more. There is a "
+        "branch for every distinct value.",
+        when=broad(_two_branches_only),
+    ),
+    Mistake(
+        "zero_and_one_column",
+        "Yours is right when the column holds 0 and 1, and goes wrong for other values. Let the "
+        "column tell you which branches there are.",
+        when=broad(_zero_and_one_only),
+    ),
+    *NAMED_CLASSES,
+)

@@ -1,0 +1,100 @@
+from collections.abc import Callable
+from itertools import product
+
+from autograder.checking import Exercise, Mistake, case, every_failure
+from autograder.exercises.group_symptoms import like_one_of
+from autograder.exercises.start.readings import (
+    label_mistakes,
+    only_wrong_when,
+    with_branches_swapped,
+)
+from dtree_ref import Node, predict_one
+from dtree_ref.examples import tennis_tree
+
+_TREE = tennis_tree()
+_DAYS = product(("sunny", "overcast", "rain"), ("high", "normal"), ("weak", "strong"))
+
+
+def _reading(tree: Node) -> Callable[[str, str, str], str]:
+    def classify_day(outlook: str, humidity: str, wind: str) -> str:
+        return predict_one(tree, {"outlook": outlook, "humidity": humidity, "wind": wind})
+
+    return classify_day
+
+
+_right = _reading(_TREE)
+
+EXERCISE = Exercise(
+    name="classify_day",
+    right=_right,
+    examples=[case(*day) for day in _DAYS],
+    edge_cases=[
+        case(outlook, humidity, wind, note="an outlook that has no branch")
+        for outlook in ("fog", "snow")
+        for humidity, wind in (("high", "strong"), ("normal", "weak"))
+    ],
+    mistakes=[
+        *label_mistakes("yes", "no"),
+        Mistake(
+            "humidity_backwards",
+            "On sunny days your answers are the wrong way round. Which humidity leads to yes?",
+            like=_reading(with_branches_swapped(_TREE, "sunny")),
+        ),
+        Mistake(
+            "wind_backwards",
+            "On days of rain your answers are the wrong way round. Which wind leads to yes?",
+            like=_reading(with_branches_swapped(_TREE, "rain")),
+        ),
+        Mistake(
+            "outlook_ignored",
+            "The outlook makes no difference to your answers. Ask about it first, and put each "
+            'later question inside its branch. Beware of `x == "a" or "b"`, which is always true.',
+            when=lambda trials: (
+                all(trial.outcome.finished for trial in trials)
+                and len({(trial.args[1:], trial.returned) for trial in trials}) == 4
+            ),
+        ),
+        Mistake(
+            "questions_swapped",
+            "You ask each of the two lower questions on the other's branch. Which one hangs "
+            "below sunny?",
+            when=like_one_of(
+                lambda outlook, *rest: _right(
+                    {"sunny": "rain", "rain": "sunny"}.get(outlook, outlook), *rest
+                )
+            ),
+        ),
+        Mistake(
+            "unknown_outlook",
+            'The tree has no branch for this outlook, so the answer is "yes" whatever the '
+            "humidity and wind. Does a final `else` treat it as one of the three, or does "
+            "nothing catch it?",
+            when=every_failure(lambda trial: trial.case.edge),
+        ),
+        Mistake(
+            "sunny_branch",
+            "Only sunny days go wrong. They are asked one more question: check which, and the "
+            "spelling of the words that you compare with.",
+            when=only_wrong_when(lambda outlook, humidity, wind: outlook == "sunny"),
+        ),
+        Mistake(
+            "overcast_branch",
+            "Only overcast days go wrong. That branch goes straight to a leaf, with no further "
+            "question.",
+            when=only_wrong_when(lambda outlook, humidity, wind: outlook == "overcast"),
+        ),
+        Mistake(
+            "rain_branch",
+            "Only days of rain go wrong. They are asked one more question: check which, and the "
+            'spelling of the words that you compare with ("rain", not "rainy").',
+            when=only_wrong_when(lambda outlook, humidity, wind: outlook == "rain"),
+        ),
+    ],
+    hints=[
+        "Each question in the drawing becomes an `if`, and each leaf becomes a `return`.",
+        "Test the outlook first. Inside the sunny case, test the humidity. Inside the rain case, "
+        "test the wind. Then think about which outlooks are left.",
+        "Compare text with `==` and put it in quotes. A question that hangs below another in the "
+        "drawing is indented one step further in the code.",
+    ],
+)
