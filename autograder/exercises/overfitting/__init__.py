@@ -1,4 +1,12 @@
-"""Lesson 05."""
+"""Lesson 05: when a tree learns too much."""
 
-EXERCISES = ()
-GIVEN = ()
+EXERCISES = (
+    "accuracy",
+    "holdout_split",
+    "grow_limited",
+    "k_folds",
+    "cross_validate",
+    "should_prune",
+    "prune",
+)
+GIVEN = ("predict",)

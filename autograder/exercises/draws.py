@@ -1,0 +1,112 @@
+"""Judge functions that draw at random, by what every fair draw must satisfy."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import log
+from typing import Any
+
+import numpy as np
+
+from autograder.checking import Fault, Mistake
+from autograder.checking.plain import Unordered
+
+Arguments = tuple[Any, ...]
+Accept = Callable[[Arguments, Any, Any], Fault | None]
+DrawJudge = Callable[[Arguments, Any], Fault | None]
+# By Chernoff's bound, a fair count is this surprising less than 3 times in 10^11.
+_SURPRISE_LIMIT = 25
+
+OWN_SEED = Mistake(
+    "own_seed",
+    "Every call gives the same result. A generator made inside the function from a fixed seed "
+    "starts again each time. Draw from the `rng` that you are given, which moves on.",
+)
+POSITION_MISTAKES = (
+    Mistake(
+        "mask",
+        "You return True or False for each row. The task asks for row positions: the places at "
+        "which such a mask is True.",
+    ),
+    Mistake(
+        "float_positions",
+        "Your positions are floats, and 2.0 cannot pick a row. Draw and keep whole numbers. "
+        "(NumPy also makes floats when it joins integers to an empty list.)",
+    ),
+    Mistake(
+        "set_of_positions",
+        "Some positions come back in a set, which cannot pick rows from a table and holds no "
+        "repeats. Use a list or an array.",
+    ),
+    Mistake(
+        "past_the_end",
+        "Position n turns up, but n rows are numbered from 0 to n - 1. Look at where your range "
+        "starts, and at whether its upper end is included.",
+    ),
+)
+
+
+def fault(why: str, *causes: str) -> Fault:
+    return Fault(why, causes=frozenset(causes))
+
+
+def seeded(rng: np.random.Generator | None = None) -> np.random.Generator:
+    """A generator to pass to an answer."""
+    return np.random.default_rng(2 if rng is None else rng.integers(2**32))
+
+
+def accept_draws(
+    one: DrawJudge, many: DrawJudge, nesting: int, wanted: Callable[..., str]
+) -> Accept:
+    """An `accept` that judges each draw with `one`, and the draws of a repeated case with `many`.
+
+    One draw is lists within lists, `nesting` deep. `wanted(*args)` describes a right one.
+    """
+
+    def accept(args: Arguments, returned: Any, expected: Any) -> Fault | None:
+        if _nesting(expected) <= nesting:
+            found = one(args, returned)
+        elif returned and all(isinstance(draw, list) for draw in returned):
+            faults = (one(args, draw) for draw in returned)
+            found = next(filter(None, faults), None) or many(args, returned)
+        else:
+            found = Fault()
+        return found and replace(found, expected=wanted(*args))
+
+    return accept
+
+
+def _nesting(value: Any) -> int:
+    return 1 + _nesting(value[0] if value else None) if isinstance(value, list) else 0
+
+
+def positions_fault(rows: Any, n: int) -> Fault | None:
+    """Why `rows` could not pick rows from a table of n."""
+    if isinstance(rows, Unordered):
+        return fault("A set cannot pick rows.", "set_of_positions")
+    kinds = {type(row) for row in rows} if isinstance(rows, list) else {type(None)}
+    if not kinds <= {int}:
+        cause = "mask" if kinds == {bool} else "float_positions" if kinds == {float} else ""
+        return fault("Row positions must be a flat list or array of whole numbers.", cause)
+    if outside := [row for row in rows if not 0 <= row < n]:
+        cause = "past_the_end" if set(outside) == {n} else ""
+        return fault(f"Among {n} rows there is no position {outside[0]}.", cause)
+    return None
+
+
+def is_unfair(count: int, tries: int, chance: float) -> bool:
+    """Whether something of this chance could hardly have happened `count` times.
+
+    >>> is_unfair(60, 100, 0.5), is_unfair(90, 100, 0.5)
+    (False, True)
+    """
+    sides = ((count, tries * chance), (tries - count, tries * (1 - chance)))
+    return sum(seen * log(seen / due) for seen, due in sides if seen and due) > _SURPRISE_LIMIT
+
+
+def all_alike(draws: list[Any]) -> bool:
+    return all(draw == draws[0] for draw in draws)
+
+
+def is_a_run(rows: list[int]) -> bool:
+    """Whether these different positions are neighbours."""
+    return not rows or max(rows) - min(rows) == len(rows) - 1

@@ -1,0 +1,147 @@
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from autograder.checking import Case, Exercise, Mistake, Trial, case, same
+from autograder.exercises.forests.ballots import (
+    TIE,
+    TIE_BROKEN_OTHERWISE,
+    clear_votes,
+    leaders,
+    saying,
+    some_classes,
+    students,
+    stump,
+)
+from autograder.exercises.group_symptoms import raises
+from dtree_ref import Node, forest_predict, majority, predict
+
+
+def _generate(rng: np.random.Generator) -> Case:
+    classes, trees, n = some_classes(rng), int(rng.choice([3, 5])), 4
+    rows = [clear_votes(rng, classes, trees) for _ in range(n)]
+    forest = [saying(labels) for labels in zip(*rows, strict=True)]
+    return case(forest, students(n, rng.permutation(n)))
+
+
+def _ballots(trial: Trial) -> list[list[object]]:
+    trees, X = trial.args
+    return [predict(tree, X).tolist() for tree in trees]
+
+
+def _one_winner_per_tree(trials: Sequence[Trial]) -> bool:
+    return all(
+        label in leaders(labels)
+        for trial in trials
+        for label, labels in zip(trial.returned, _ballots(trial), strict=True)
+    )
+
+
+def _no_vote(trials: Sequence[Trial]) -> bool:
+    return all(
+        trial.returned in (_ballots(trial), np.transpose(_ballots(trial)).tolist())
+        for trial in trials
+    )
+
+
+def _averages(trials: Sequence[Trial]) -> bool:
+    numbers = [trial for trial in trials if isinstance(trial.expected[0], int)]
+    return any(trial.fault for trial in numbers) and any(
+        all(same(t.returned, rounded(np.mean(_ballots(t), axis=0)).tolist()) for t in numbers)
+        for rounded in (lambda mean: mean, np.round, np.floor, lambda mean: mean > 0.5)
+    )
+
+
+def _text_cut_short(trials: Sequence[Trial]) -> bool:
+    return all(
+        isinstance(label, str) and str(right).startswith(label)
+        for trial in trials
+        if trial.fault
+        for label, right in zip(trial.returned, trial.expected, strict=True)
+    )
+
+
+EXERCISE = Exercise(
+    name="forest_predict",
+    right=forest_predict,
+    examples=[
+        case([Node("pass"), stump(1.5, "fail", "pass"), Node("fail")], students(2)),
+        case([stump(1.5, 0, 1), stump(2.5, 0, 1), stump(3.5, 0, 1)], students(4)),
+        case([Node(12), stump(1.5, 12, 3), stump(2.5, 3, 12)], students(4)),
+    ],
+    edge_cases=[
+        case([stump(1.5, 8, 3), stump(1.5, 3, 8)], students(2), note=TIE),
+        case([stump(1.5, "fail", "pass")], students(2), note="a forest of one tree"),
+    ],
+    generate=_generate,
+    generated=3,
+    mistakes=[
+        Mistake(
+            "first_tree_decides",
+            "You return the first tree's predictions. Is the `return` inside the loop?",
+            like=lambda trees, X: predict(trees[0], X),
+        ),
+        Mistake(
+            "last_tree_decides",
+            "You return the last tree's predictions. Keep every tree's, and vote after the loop.",
+            like=lambda trees, X: predict(trees[-1], X),
+        ),
+        Mistake(
+            "no_vote",
+            "You return what every tree said. One step is left: a single label for each row.",
+            when=_no_vote,
+        ),
+        Mistake(
+            "across_rows",
+            "You return one label for each tree, not for each row. `vote` expects one list per "
+            "tree, each with a label for every row. Are yours the other way round?",
+            when=_one_winner_per_tree,
+        ),
+        Mistake(
+            "one_winner",
+            "You hold one vote for the whole table. Each row needs its own.",
+            when=lambda trials: all(t.returned in leaders(chain(*_ballots(t))) for t in trials),
+        ),
+        Mistake(
+            "roots_vote",
+            "Every row gets the same label, from a vote of the roots' own labels. Each tree has "
+            "to send the row down to a leaf.",
+            like=lambda trees, X: [majority([tree.label for tree in trees])] * len(X),
+        ),
+        Mistake(
+            "averaged",
+            "You average the trees' labels. A label is only a name, so the trees have to vote.",
+            when=_averages,
+        ),
+        Mistake(
+            "index_not_position",
+            "Your labels follow the table's index, not the order of its rows. `predict` takes a "
+            "whole table, and keeps its order.",
+            like=lambda trees, X: forest_predict(trees, X.sort_index()),
+        ),
+        Mistake(
+            "float_array",
+            "You store labels in an array of floats, such as `np.zeros` makes, and text does not "
+            "fit in it. A list holds labels of any kind.",
+            when=raises("ValueError: .*could not convert string to float"),
+        ),
+        Mistake(
+            "text_cut_short",
+            "Your labels have turned into text, or lost their ends. A NumPy array of text has a "
+            "fixed width. A list holds labels as they are.",
+            when=_text_cut_short,
+        ),
+        Mistake(
+            "forest_as_tree",
+            "You hand the whole list of trees to a function that takes one tree. Ask each in turn.",
+            when=raises("TypeError: .*must be a Node, not list"),
+        ),
+        TIE_BROKEN_OTHERWISE,
+    ],
+    hints=[
+        "You have both halves already: one tree's predictions, and a vote.",
+        "Collect each tree's predictions for the whole table in a list, and hold the vote on that.",
+        "`predict(tree, X)` gives one label per row, which is what `vote` wants from each tree.",
+    ],
+)

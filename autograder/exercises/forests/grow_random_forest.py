@@ -1,0 +1,187 @@
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from autograder.checking import Case, Exercise, Fault, Mistake, case
+from autograder.exercises.draws import all_alike, fault, seeded
+from autograder.exercises.forests.bootstrap_rows import sample_fault
+from autograder.exercises.forests.grow_random_tree import TWINS, grow_random_tree, random_tree_fault
+from autograder.exercises.group_symptoms import raises
+from autograder.exercises.tables import random_table, table
+from dtree_ref import Node, bootstrap_rows
+
+# With this many trees, fair draws give them all one sample or one root less than once in 10^9.
+_MANY_TREES = 11
+
+
+def grow_random_forest(
+    X: pd.DataFrame, y: np.ndarray, n_trees: int, k: int, rng: np.random.Generator
+) -> tuple[list[Node], list[np.ndarray]]:
+    samples = [bootstrap_rows(len(y), rng) for _ in range(n_trees)]
+    return [grow_random_tree(X.iloc[rows], y[rows], k, rng) for rows in samples], samples
+
+
+def _accept(args: tuple[Any, ...], returned: Any, expected: Any) -> Fault | None:
+    X, y, n_trees, k, _ = args
+    found = (
+        _shape_fault(returned, n_trees)
+        or _samples_fault(returned[1], len(y))
+        or _trees_fault(X, y, k, *returned)
+        or _roots_fault(returned[0])
+    )
+    wanted = f"{n_trees} trees, and the {n_trees} bootstrap samples that they grew from"
+    return found and replace(found, expected=wanted)
+
+
+def _are_trees(items: Any) -> bool:
+    return isinstance(items, list) and bool(items) and all(isinstance(t, Node) for t in items)
+
+
+def _is_tree_and_sample(item: Any) -> bool:
+    return isinstance(item, list) and [type(part) for part in item] == [Node, list]
+
+
+def _shape_fault(forest: list[Any], n_trees: int) -> Fault | None:
+    why = "The result should be a pair: a list of trees, then a list of samples."
+    if _are_trees(forest):
+        return fault(why, "no_samples")
+    if forest and all(map(_is_tree_and_sample, forest)):
+        return fault(why, "list_of_pairs")
+    if len(forest) != 2:
+        return fault(why)
+    trees, samples = forest
+    if _are_trees(samples):
+        return fault(why, "swapped")
+    if not (_are_trees(trees) and isinstance(samples, list)):
+        return fault(why, "one_tree" if isinstance(trees, Node) else "")
+    if len(trees) != n_trees:
+        causes = ["one_tree"] * (len(trees) == 1) + ["wrong_count"]
+        return fault(f"There should be {n_trees} trees, and there are {len(trees)}.", *causes)
+    if len(samples) != n_trees or not all(isinstance(sample, list) for sample in samples):
+        return fault("Each tree needs one sample of row positions.", "samples_not_kept")
+    return None
+
+
+def _samples_fault(samples: list[Any], n: int) -> Fault | None:
+    for sample in samples:
+        if found := sample_fault(sample, n):
+            return replace(found, causes=frozenset({"not_bootstrap"}))
+    if len(samples) >= _MANY_TREES and all(len(set(sample)) == n for sample in samples):
+        return fault("No sample has any row twice.", "not_bootstrap")
+    if len(samples) >= _MANY_TREES and all_alike(samples):
+        return fault("All the trees have the same sample.", "one_sample")
+    return None
+
+
+def _trees_fault(
+    X: pd.DataFrame, y: np.ndarray, k: int, trees: list[Node], samples: list[list[int]]
+) -> Fault | None:
+    for number, (tree, rows) in enumerate(zip(trees, samples, strict=True)):
+        if found := random_tree_fault(X.iloc[rows], y[rows], k, tree, Node(None)):
+            causes = {"rows_mismatched"} if "fewer_than_k" not in found.causes else {"k_not_used"}
+            if not any(random_tree_fault(X, y, k, other, Node(None)) for other in trees):
+                causes.add("sample_unused")
+            why = f"Tree {number} is not right for the table made of its sample, the rows {rows}."
+            return replace(found, why=f"{why} {found.why}", causes=frozenset(causes))
+    return None
+
+
+def _roots_fault(trees: list[Node]) -> Fault | None:
+    asked = [tree.feature for tree in trees if tree.branches]
+    if len(asked) >= _MANY_TREES and all_alike(asked):
+        why = f"These columns are all equally good, yet every root asks about `{asked[0]}`."
+        return fault(why, "same_features")
+    return None
+
+
+def _generate(rng: np.random.Generator) -> Case:
+    X, y = random_table(rng, rows=6)
+    return case(X.set_axis(rng.permutation(len(X))), y, 2, 3, seeded(rng))
+
+
+EXERCISE = Exercise(
+    name="grow_random_forest",
+    right=grow_random_forest,
+    examples=[
+        case(*table(["fail", "pass", "pass"], study=[1, 2, 4]), 2, 1, seeded()),
+        case(
+            *table(
+                [0, 0, 0, 1, 1, 1], [3, 5, 1, 0, 4, 2], age=[1, 2] * 3, study=[1, 2, 4, 7, 11, 16]
+            ),
+            4,
+            2,
+            seeded(),
+        ),
+        case(*table([0, 1] * 4, **dict.fromkeys(TWINS, [0, 1] * 4)), 12, 1, seeded()),
+    ],
+    generate=_generate,
+    generated=1,
+    accept=_accept,
+    mistakes=[
+        Mistake(
+            "no_samples",
+            "You return only the trees. Return their samples too: later we shall need to know "
+            "which rows each tree has not seen.",
+        ),
+        Mistake(
+            "list_of_pairs",
+            "You return a (tree, sample) pair for each tree. Keep two separate lists.",
+        ),
+        Mistake("swapped", "You return the samples first. The trees come first."),
+        Mistake(
+            "one_tree",
+            "Only one tree comes back. Is the `return` inside the loop, or the `append` after it?",
+        ),
+        Mistake("wrong_count", "The loop should make exactly `n_trees` trees. Look at its range."),
+        Mistake(
+            "samples_not_kept",
+            "The second list should hold, for each tree, the positions that `bootstrap_rows` "
+            "gave for it: not the rows themselves, and not only the last sample.",
+        ),
+        Mistake(
+            "not_bootstrap",
+            "Your samples are not bootstrap samples of the table's rows. Each should be as long "
+            "as the table, with its repeats left in.",
+        ),
+        Mistake(
+            "one_sample",
+            "One sample serves every tree. Draw inside the loop, from the `rng` that you are "
+            "given: a generator made from a fixed seed starts again each time.",
+        ),
+        Mistake(
+            "sample_unused",
+            "Your trees are right for the whole table, so they never received their samples. "
+            "Pick the sample's rows out of `X` and `y`, and grow from those.",
+        ),
+        Mistake(
+            "same_features",
+            "Your trees all draw the same features, or draw none. Grow them with "
+            "`grow_random_tree`, and give it your `k` and the one `rng`, which moves on.",
+        ),
+        Mistake(
+            "k_not_used",
+            "Your nodes choose among fewer than k features. Pass `k`, and every column, to each "
+            "tree: it draws its own features, node by node.",
+        ),
+        Mistake(
+            "rows_mismatched",
+            "Your trees do not fit the samples that you return with them. Draw once for each "
+            "tree. Take those same positions from the original `X` (with `iloc`) and from `y`.",
+        ),
+        Mistake(
+            "rows_as_columns",
+            "Square brackets straight after a DataFrame pick columns. To pick rows by their "
+            "positions, use `.iloc`.",
+            when=raises("KeyError: .*columns"),
+        ),
+    ],
+    hints=[
+        "A forest is a list. Each turn of one loop adds a sample, and a tree grown from it.",
+        "Start two empty lists. For each tree, draw a bootstrap sample, take those rows of the "
+        "table and of the labels, grow a random tree on them, and keep the tree and the sample.",
+        "A row and its label must stay together, so use one sample for both: `.iloc[rows]` on "
+        "the table, and `[rows]` on the array.",
+    ],
+)

@@ -1,0 +1,151 @@
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case
+from autograder.exercises.draws import all_alike, seeded
+from autograder.exercises.grown_trees import GROWING_MISTAKES, RANDOM_MISTAKES, Limits, tree_fault
+from autograder.exercises.tables import random_table, table
+from dtree_ref import Node, grow_tree
+from dtree_ref.node import walk
+
+# Columns that are copies of each other tie, so a node asks about whichever was drawn.
+TWINS = "abcdefgh"
+# What these say about choosing a column cannot be told from the luck of the draw.
+_BLURRED_BY_DRAWS = {
+    *("text_only", "numbers_only", "lowest_gain", "unweighted_gain", "other_score"),
+    *("first_column", "last_column", "first_column_skipped", "last_column_skipped"),
+    "stops_at_constant_column",
+}
+
+
+def grow_random_tree(X: pd.DataFrame, y: np.ndarray, k: int, rng: np.random.Generator) -> Node:
+    return grow_tree(X, y, max_features=min(k, X.shape[1]), random_state=rng)
+
+
+def random_tree_fault(
+    X: pd.DataFrame, y: np.ndarray, k: int, tree: Any, expected: Node
+) -> Fault | None:
+    found = tree_fault(X, y, tree, expected, Limits(drawn=k))
+    if found and not tree_fault(X, y, tree, expected, Limits(drawn=1)):
+        return replace(found, causes=frozenset({"fewer_than_k"}))
+    return found
+
+
+def _accept(args: tuple[Any, ...], returned: Any, expected: Any) -> Fault | None:
+    X, y, k, _ = args
+    if isinstance(expected, Node):
+        return random_tree_fault(X, y, k, returned, expected)
+    if len(returned) != len(expected):
+        return Fault()
+    for tree in returned:
+        if found := random_tree_fault(X, y, k, tree, expected[0]):
+            return found
+    return _draws_fault(returned) if "".join(X.columns) == TWINS else None
+
+
+def _draws_fault(trees: list[Node]) -> Fault | None:
+    """Four trees of four questions each: fair draws fail each test once in 8 ** 11 or more."""
+    asked = [[v.node.feature for v in walk(tree) if v.node.branches] for tree in trees]
+    if all_alike([feature for features in asked for feature in features]):
+        cause, seen = "same_draw", f"every node asks about `{asked[0][0]}`"
+    elif all(map(all_alike, asked)):
+        cause, seen = "drawn_per_tree", "each tree keeps to a single column"
+    elif all_alike(asked):
+        cause, seen = "same_draw", "every call grows the same tree"
+    elif all_alike([feature for features in asked for feature in features[1:]]):
+        cause, seen = "drawn_at_root_only", f"below the root, every node asks about `{asked[0][1]}`"
+    else:
+        return None
+    why = f"These columns are equally good, so a node should ask whichever it drew. Yet {seen}."
+    return Fault(why, "trees whose nodes ask about columns drawn at random", frozenset({cause}))
+
+
+def _draws_show(cause: str) -> Callable[[Sequence[Trial]], bool]:
+    return lambda trials: any(trial.fault and cause in trial.fault.causes for trial in trials)
+
+
+def _never_draws(trials: Sequence[Trial]) -> bool:
+    """Every tree is the one that the ordinary grower would make."""
+    single = [trial for trial in trials if isinstance(trial.expected, Node)]
+    return _draws_show("same_draw")(trials) and not any(
+        tree_fault(t.args[0], t.args[1], t.returned, t.expected) for t in single
+    )
+
+
+def _generate(rng: np.random.Generator) -> Case:
+    return case(*random_table(rng, rows=6), int(rng.integers(1, 4)), seeded(rng))
+
+
+_ROOMS = ["hall", "hall", "lab", "lab"]
+
+EXERCISE = Exercise(
+    name="grow_random_tree",
+    right=grow_random_tree,
+    examples=[
+        case(*table(["pass", "pass"], study=[1, 2]), 1, seeded()),
+        case(*table(["fail", "pass", "pass"], study=[1, 2, 3]), 1, seeded()),
+        case(*table([0, 1, 1, 0], room=_ROOMS, sleep=[5, 8, 5, 8]), 1, seeded()),
+        case(*table([0, 1], **dict.fromkeys("abcde", (1, 1)), f=[1, 2]), 1, seeded(), repeats=3),
+        case(*table([0, 1, 0, 1, 0], **dict.fromkeys(TWINS, range(5))), 1, seeded(), repeats=4),
+        case(
+            *table([3, 3, 7, 7], age=[1, 2, 2, 2], sleep=[5, 8, 5, 8], room=_ROOMS),
+            3,
+            seeded(),
+            repeats=8,
+        ),
+        case(*table([0, 0, 1], age=[1, 2, 2], study=[1, 2, 3], sleep=[5, 8, 5]), 1, seeded()),
+    ],
+    edge_cases=[
+        case(*table([0, 1], study=[1, 2]), 2, seeded(), note="fewer than k features"),
+        case(*table([1, 0, 1], age=[2, 2, 2]), 1, seeded(), note="rows that are all alike"),
+    ],
+    generate=_generate,
+    generated=2,
+    accept=_accept,
+    mistakes=[
+        Mistake(
+            "no_draw",
+            "Your nodes always ask the best question of all, so the draw changes nothing. Does "
+            "the search for a question see only the columns that were drawn?",
+            when=_never_draws,
+        ),
+        Mistake(
+            "drawn_per_tree",
+            "A tree keeps to the features that its root drew. Each node needs a new draw from "
+            "all the features, so a branch must be given every column of its rows.",
+            when=_draws_show("drawn_per_tree"),
+        ),
+        Mistake(
+            "drawn_at_root_only",
+            "Only your root draws features, and the nodes below see them all. Grow the branches "
+            "with this same function, and the same `k`.",
+            when=_draws_show("drawn_at_root_only"),
+        ),
+        Mistake(
+            "same_draw",
+            "Your draws always come out the same. Use the `rng` that you are given, and pass it "
+            "down: a generator made from a fixed seed starts again each time.",
+            when=_draws_show("same_draw"),
+        ),
+        Mistake(
+            "fewer_than_k",
+            "A node asks a question that could not be the best among k different features. Draw "
+            "k of them, with no repeats, and let the gain choose between them.",
+        ),
+        *RANDOM_MISTAKES,
+        *(mistake for mistake in GROWING_MISTAKES if mistake.id not in _BLURRED_BY_DRAWS),
+    ],
+    hints=[
+        "This is the grower of lesson 4, except that each node is shown only some of the columns "
+        "while it chooses its question.",
+        "List the features that vary in these rows. Make a leaf if there are none, or if the "
+        "labels are all alike. Otherwise draw from that list, find the best question among the "
+        "drawn columns, and grow each branch.",
+        "`X[names]` is the table with only the columns in the list `names`. Use that for choosing "
+        "the question, and the whole of `X` for the branches.",
+    ],
+)

@@ -1,0 +1,219 @@
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure, same
+from autograder.exercises.forests.ballots import (
+    TIE,
+    TIE_BROKEN_OTHERWISE,
+    saying,
+    students,
+    stump,
+)
+from autograder.exercises.group_symptoms import raises
+from dtree_ref import Node, majority, oob_accuracy, predict
+
+Samples = list[np.ndarray]
+Voters = Callable[[Samples, int], np.ndarray]  # to a (trees, rows) array: who votes on what
+_UNVOTED = "a row that every tree has seen"
+_FULL_BAG = "a tree that has seen every row"
+
+
+def _out_of_bag(samples: Samples, n: int) -> np.ndarray:
+    return np.array([~np.isin(np.arange(n), sample) for sample in samples])
+
+
+def _version(
+    trees: list[Node],
+    samples: Samples,
+    X: pd.DataFrame,
+    y: np.ndarray,
+    voters: Voters = _out_of_bag,
+    winner: Callable[[np.ndarray], Any] = majority,
+    unvoted: list[bool] | None = None,
+) -> float:
+    said, votes = np.array([predict(tree, X) for tree in trees]), voters(samples, len(y))
+    marks: list[bool] = []
+    for row, label in enumerate(y):
+        labels = said[votes[:, row], row]
+        marks += [winner(labels) == label] if len(labels) else unvoted or []
+    return sum(marks) / len(marks)
+
+
+def _tree_marks(trees: list[Node], samples: Samples, X: pd.DataFrame, y: np.ndarray) -> Samples:
+    left_out = zip(trees, _out_of_bag(samples, len(y)), strict=True)
+    return [(predict(tree, X) == y)[rows] for tree, rows in left_out if rows.any()]
+
+
+def _mirrored(samples: Samples, n: int) -> np.ndarray:
+    return ~_out_of_bag([~sample % n for sample in samples], n)
+
+
+def _nothing_scored(trials: Sequence[Trial]) -> bool:
+    return all(
+        trial.outcome.error == "ZeroDivisionError"
+        or "There are no rows" in trial.outcome.error_text
+        or same(trial.returned, float("nan"))
+        or same(trial.returned, 0)
+        for trial in trials
+    )
+
+
+def _forest(trees: list[Node], samples: list[list[int]], labels: list[Any], note: str = "") -> Case:
+    rows = [np.array(sample) for sample in samples]
+    return case(trees, rows, students(len(labels)), np.array(labels), note=note)
+
+
+def _generate(rng: np.random.Generator) -> Case:
+    """Each row is left out by one tree or by three, so every row has a vote and none is tied."""
+    n, classes = 6, np.array([("fail", "pass"), (0, 1), (5, 7)][rng.integers(3)])
+    left_out = np.zeros((5, n), dtype=bool)
+    while not (left_out.any(axis=1) & ~left_out.all(axis=1)).all():
+        left_out = np.array([rng.permutation(5) < rng.choice([1, 3]) for _ in range(n)]).T
+    samples = [rng.permutation(np.resize(np.flatnonzero(~rows), n)) for rows in left_out]
+    trees = [stump(rng.integers(1, n) + 0.5, *rng.permutation(classes).tolist()) for _ in samples]
+    return case(trees, samples, students(n, rng.permutation(n)), rng.choice(classes, n))
+
+
+_PASS, _FAIL = Node("pass"), Node("fail")
+
+EXERCISE = Exercise(
+    name="oob_accuracy",
+    right=oob_accuracy,
+    examples=[
+        _forest([_PASS, _FAIL, _FAIL], [[0, 0, 1], [2, 1, 1], [2, 0, 0]], ["pass", "fail", "pass"]),
+        # Each tree is wrong on a different row, and the vote is right on all three.
+        _forest(
+            [saying([0, 1, 1, 0]), saying([1, 0, 1, 0]), saying([1, 1, 0, 0]), Node(0)],
+            [[3, 3, 3, 3], [3, 3, 3, 3], [3, 3, 3, 3], [0, 1, 2, 2]],
+            [1, 1, 1, 0],
+        ),
+        _forest(
+            [saying([3, 7, 7, 12]), saying([3, 12, 3, 3])],
+            [[1, 0, 1, 0], [3, 2, 2, 3]],
+            [3, 7, 7, 12],
+        ),
+    ],
+    edge_cases=[
+        _forest([_PASS], [[0, 0, 0]], ["fail", "pass", "fail"], _UNVOTED),
+        _forest([_PASS], [[0, 1, 1]], ["pass", "fail", "pass"], _UNVOTED),
+        _forest([_FAIL, _PASS, _PASS], [[1, 0], [0, 0], [1, 1]], ["pass", "pass"], _FULL_BAG),
+        _forest([Node(8), Node(3), Node(8)], [[0, 0], [0, 0], [1, 1]], [8, 3], TIE),
+    ],
+    generate=_generate,
+    generated=3,
+    mistakes=[
+        Mistake(
+            "every_tree_votes",
+            "Every tree votes on every row, so trees are marked on rows that they have learnt by "
+            "heart. A tree may vote only on the rows missing from its own sample.",
+            like=partial(_version, voters=lambda samples, n: np.ones((len(samples), n), bool)),
+        ),
+        Mistake(
+            "in_bag_votes",
+            "A tree votes on the rows that are in its sample. It should be just the opposite.",
+            like=partial(_version, voters=lambda samples, n: ~_out_of_bag(samples, n)),
+        ),
+        Mistake(
+            "mean_of_trees",
+            "You score each tree alone and average the scores. That measures a typical tree, and "
+            "misses what voting gains. Hold a vote for each row, then mark the winners.",
+            like=lambda *args: np.mean([marks.mean() for marks in _tree_marks(*args)]),
+        ),
+        Mistake(
+            "each_vote_marked",
+            "You mark every single vote right or wrong. The forest gives one answer for each row: "
+            "find the winner first, and mark that.",
+            like=lambda *args: np.concatenate(_tree_marks(*args)).mean(),
+        ),
+        Mistake(
+            "position_by_position",
+            "You treat row i as left out unless it is at place i of the sample. A row is in the "
+            "bag if it is anywhere in the sample.",
+            like=partial(_version, voters=lambda samples, n: np.array(samples) != np.arange(n)),
+        ),
+        Mistake(
+            "bitwise_not",
+            "Your trees vote on the rows that `~sample` picks. `~` flips a mask, but on positions "
+            "it only counts from the other end. You have a function for the rows left out.",
+            like=partial(_version, voters=_mirrored),
+        ),
+        Mistake(
+            "last_vote_only",
+            "Each row gets the label of the last tree that left it out. Keep all its votes.",
+            like=partial(_version, winner=lambda labels: labels[-1]),
+        ),
+        Mistake(
+            "first_vote_only",
+            "Each row gets the label of the first tree that left it out. The later ones vote too.",
+            like=partial(_version, winner=lambda labels: labels[0]),
+        ),
+        Mistake(
+            "first_tree_only",
+            "Your score is that of the first tree alone. Is the `return` inside the loop?",
+            like=lambda trees, samples, X, y: oob_accuracy(trees[:1], samples[:1], X, y),
+        ),
+        Mistake(
+            "last_tree_only",
+            "Your score is that of the last tree alone. Are the votes emptied inside the loop?",
+            like=lambda trees, samples, X, y: oob_accuracy(trees[-1:], samples[-1:], X, y),
+        ),
+        Mistake(
+            "shared_ballot_box",
+            "Every row gets the same winner, as if all shared one list of votes. `[[]] * n` is n "
+            "references to a single list. Make a new list for each row.",
+            like=lambda trees, samples, X, y: np.mean(
+                y
+                == majority(np.array([predict(t, X) for t in trees])[_out_of_bag(samples, len(y))])
+            ),
+        ),
+        Mistake(
+            "index_not_position",
+            "Yours goes wrong when the table's index is not 0, 1, 2 and so on. Samples hold "
+            "positions: `.loc` goes by index labels, and `.iloc` by positions.",
+            like=lambda trees, samples, X, y: oob_accuracy(trees, samples, X.sort_index(), y),
+        ),
+        Mistake(
+            "nothing_scored",
+            "No row ever gets a vote. Ask whether a row is missing from this one tree's sample, "
+            "not from all of them, nor whether it is an item of the list of them.",
+            when=_nothing_scored,
+        ),
+        Mistake(
+            "row_against_all_samples",
+            "That line tests an array where Python needs one True or False. If it looks for a "
+            "row in `samples`, that is the list of every tree's sample: use this tree's own.",
+            when=raises("ValueError: .*truth value of an array with more"),
+        ),
+        Mistake(
+            "unvoted_as_wrong",
+            "A row that no tree may vote on counts against you. It should not count at all: "
+            "divide by the number of rows that got a vote.",
+            like=partial(_version, unvoted=[False]),
+        ),
+        Mistake(
+            "unvoted_not_skipped",
+            "A row that is in every sample has no votes, and so no winner. Leave it out of the "
+            "score altogether.",
+            when=every_failure(lambda trial: trial.case.note == _UNVOTED),
+        ),
+        Mistake(
+            "nothing_left_out",
+            "A sample can hold every row, and then its tree has no rows to vote on. Your code "
+            "should pass over that tree.",
+            when=every_failure(lambda trial: trial.case.note == _FULL_BAG),
+        ),
+        TIE_BROKEN_OTHERWISE,
+    ],
+    hints=[
+        "Each row has its own small forest: the trees that never saw it.",
+        "Keep a list of votes for each row. Go through the trees with their samples, and add "
+        "each tree's prediction to the lists of the rows that it left out. Then mark the winner "
+        "of every list that is not empty.",
+        "`zip(trees, samples)` pairs each tree with its sample. If you predict the whole table, "
+        "a row's position also finds its prediction.",
+    ],
+)

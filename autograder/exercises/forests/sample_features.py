@@ -1,0 +1,144 @@
+from collections import Counter
+from math import isqrt
+from typing import Any
+
+import numpy as np
+
+from autograder.checking import Case, Exercise, Fault, Mistake, case
+from autograder.checking.plain import Unordered
+from autograder.exercises.draws import (
+    OWN_SEED,
+    Arguments,
+    accept_draws,
+    all_alike,
+    fault,
+    is_a_run,
+    is_unfair,
+    seeded,
+)
+from autograder.exercises.group_symptoms import raises
+from dtree_ref import sample_features
+
+_FEATURES = ["study", "sleep", "room", "age", "coffee", "travel", "music"]
+
+
+def _one_draw(args: Arguments, drawn: Any) -> Fault | None:
+    features, k, _ = args
+    if isinstance(drawn, Unordered):
+        return fault("A set cannot pick columns from a table.", "set_of_features")
+    if strangers := [name for name in drawn if name not in features]:
+        cause = "positions" if all(isinstance(name, int) for name in drawn) else ""
+        return fault(f"{strangers[0]!r} is not one of the features.", cause)
+    if repeated := [name for name in drawn if drawn.count(name) > 1]:
+        return fault(f"{repeated[0]!r} is drawn twice.", "with_replacement")
+    if len(drawn) != (due := min(k, len(features))):
+        causes = ["all_features"] * (len(drawn) == len(features))
+        causes += ["square_root"] * (len(drawn) - isqrt(len(features)) in (0, 1))
+        causes += ["with_replacement"] * (0 < len(drawn) < due)
+        causes += ["one_short"] * (len(drawn) == due - 1)
+        return fault(f"You give {len(drawn)} of the features, not {due}.", *causes)
+    return None
+
+
+def _many_draws(args: Arguments, draws: list[Any]) -> Fault | None:
+    features, k, _ = args
+    places = [sorted(map(features.index, drawn)) for drawn in draws]
+    if all_alike(places):
+        at_an_end = is_a_run(places[0]) and {0, len(features) - 1} & set(places[0])
+        causes = ["own_seed", "not_random"] if at_an_end else ["own_seed"]
+        return fault("Every call gives the same features.", *causes)
+    if k > 1 and all(map(is_a_run, places)):
+        return fault("The features drawn are always neighbours.", "neighbours", "uneven_chances")
+    counts = Counter(name for drawn in draws for name in drawn)
+    for name in sorted(features, key=lambda name: counts[name]):
+        if is_unfair(counts[name], len(draws), k / len(features)):
+            due = len(draws) * k / len(features)
+            why = f"{name!r} is drawn {counts[name]} times, where about {due:.0f} would be fair."
+            return fault(why, "uneven_chances")
+    return None
+
+
+def _generate(rng: np.random.Generator) -> Case:
+    features = rng.permutation(_FEATURES)[: rng.integers(4, 8)].tolist()
+    return case(features, int(rng.integers(1, len(features))), seeded(rng))
+
+
+EXERCISE = Exercise(
+    name="sample_features",
+    right=sample_features,
+    examples=[
+        case(_FEATURES[:3], 2, seeded()),
+        case(_FEATURES[:4], 1, seeded()),
+        case(_FEATURES, 7, seeded()),
+        case(_FEATURES, 3, seeded(), repeats=15),
+        case(_FEATURES[:3], 1, seeded(), repeats=250),
+    ],
+    edge_cases=[case(_FEATURES[:2], 3, seeded(), note="fewer than k features")],
+    generate=_generate,
+    generated=3,
+    accept=accept_draws(
+        _one_draw,
+        _many_draws,
+        nesting=1,
+        wanted=lambda features, k, _: f"{min(k, len(features))} of the features, drawn fairly",
+    ),
+    mistakes=[
+        Mistake(
+            "argument_changed",
+            "You shuffle or shorten the caller's list, which the next node still needs. Draw "
+            "from a copy, or draw positions and look them up.",
+            when=lambda trials: any(trial.outcome.changed == "features" for trial in trials),
+        ),
+        Mistake(
+            "not_random",
+            "You always take the features at one end of the list, so the others never get a "
+            "turn. Is `rng` used, and is it the shuffled order that you take them from?",
+        ),
+        OWN_SEED,
+        Mistake(
+            "positions",
+            "You return positions, such as 0 and 2. The tree needs the features' names: look "
+            "each position up in the list.",
+        ),
+        Mistake("all_features", "You return every feature, whatever k is. Keep only k of them."),
+        Mistake(
+            "square_root",
+            "You work out how many to draw from the number of features. That is for the caller "
+            "to choose: use `k`.",
+        ),
+        Mistake("one_short", "You return one feature too few. Look at the end of your range."),
+        Mistake(
+            "with_replacement",
+            "A feature can come up twice, which leaves the node fewer than k to choose from. "
+            "Unlike rows, features do not go back after they are drawn.",
+        ),
+        Mistake(
+            "neighbours",
+            "You take a run of neighbouring features, so the two ends of the list never meet. "
+            "Any k of them should be as likely as any other k.",
+        ),
+        Mistake(
+            "uneven_chances",
+            "A feature's place in the list changes its chance of being drawn. Every feature "
+            "should have the same chance, the first and the last included.",
+        ),
+        Mistake("set_of_features", "You return the features in a set. Return a list or an array."),
+        Mistake(
+            "too_few_to_draw",
+            "You try to draw k features when there are fewer than k. Then all of them will do.",
+            when=lambda trials: all(t.case.edge and t.outcome.error for t in trials if t.fault),
+        ),
+        Mistake(
+            "list_indexed_by_array",
+            "`features` is a list, and a list takes one position at a time, not an array of them.",
+            when=raises("TypeError: .*index"),
+        ),
+    ],
+    hints=[
+        "Draw names from a hat, and do not put them back.",
+        "Settle how many to draw: k, or the number of features if that is smaller. Then draw "
+        "that many without repeats.",
+        "`rng.choice` has `size` and `replace` arguments. Or take the start of a shuffled copy: "
+        "a slice does not mind being longer than the list.",
+    ],
+)

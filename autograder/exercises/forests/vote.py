@@ -1,0 +1,203 @@
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import accumulate, chain
+from typing import Any
+
+import numpy as np
+
+from autograder.checking import Case, Exercise, Mistake, Trial, case, same
+from autograder.exercises.forests.ballots import (
+    TIE,
+    TIE_BROKEN_OTHERWISE,
+    clear_votes,
+    leaders,
+    some_classes,
+)
+from dtree_ref import majority, vote
+
+Predictions = list[list[Any]]
+
+
+def _by_row(winner: Callable[[tuple[Any, ...]], Any]) -> Callable[[Predictions], list[Any]]:
+    return lambda predictions: [winner(row) for row in zip(*predictions, strict=True)]
+
+
+def _generate(rng: np.random.Generator) -> Case:
+    classes, trees = some_classes(rng), int(rng.choice([3, 5, 7]))
+    rows = [clear_votes(rng, classes, trees) for _ in range(rng.choice([2, 4, 6]))]
+    return case([list(labels) for labels in zip(*rows, strict=True)])
+
+
+def _one_winner_per_tree(trials: Sequence[Trial]) -> bool:
+    return all(
+        label in leaders(labels)
+        for trial in trials
+        for label, labels in zip(trial.returned, trial.args[0], strict=True)
+    )
+
+
+def _one_winner_in_all(trials: Sequence[Trial]) -> bool:
+    return all(trial.returned in leaders(chain(*trial.args[0])) for trial in trials)
+
+
+def _tally_carried_over(trials: Sequence[Trial]) -> bool:
+    return all(
+        label in leaders(so_far)
+        for trial in trials
+        for label, so_far in zip(
+            trial.returned, accumulate(zip(*trial.args[0], strict=True)), strict=True
+        )
+    )
+
+
+def _place_not_label(trials: Sequence[Trial]) -> bool:
+    def places(predictions: Predictions, among: Callable[..., list[Any]]) -> list[int]:
+        return _by_row(lambda row: among(row, predictions).index(majority(row)))(predictions)
+
+    orders = (lambda row, _: sorted(set(row)), lambda _, every: sorted(set(chain(*every))))
+    return any(all(same(t.returned, places(t.args[0], o)) for t in trials) for o in orders)
+
+
+def _labels_of(trial: Trial) -> set[Any]:
+    return set(chain(*trial.args[0]))
+
+
+def _needs_small_integers(trials: Sequence[Trial]) -> bool:
+    """Right on 0 and 1, and a crash on every case with text."""
+    texts = [t for t in trials if any(isinstance(label, str) for label in _labels_of(t))]
+    bits = [trial for trial in trials if _labels_of(trial) <= {0, 1}]
+    return all(trial.outcome.error for trial in texts) and not any(trial.fault for trial in bits)
+
+
+def _averages(trials: Sequence[Trial]) -> bool:
+    numbers = [t for t in trials if all(isinstance(label, int) for label in _labels_of(t))]
+    roundings = (lambda mean: mean, np.round, np.floor, lambda mean: mean > 0.5)
+    return any(t.fault for t in numbers) and any(
+        all(same(t.returned, rounded(np.mean(t.args[0], axis=0)).tolist()) for t in numbers)
+        for rounded in roundings
+    )
+
+
+def _needs_over_half(trials: Sequence[Trial]) -> bool:
+    def has_close_row(trial: Trial) -> bool:
+        rows = zip(*trial.args[0], strict=True)
+        return any(2 * max(Counter(row).values()) <= len(row) for row in rows)
+
+    return all(has_close_row(trial) for trial in trials if trial.fault) and any(
+        trial.fault and trial.outcome.finished and not trial.case.edge for trial in trials
+    )
+
+
+EXERCISE = Exercise(
+    name="vote",
+    right=vote,
+    examples=[
+        case([["pass", "fail"], ["fail", "fail"], ["fail", "pass"]]),
+        case([["pass", "fail"], ["pass", "pass"], ["fail", "fail"]]),
+        case([[0, 1, 1, 0], [0, 0, 1, 1], [1, 1, 1, 0]]),
+        case([[0, 0, 1], [0, 0, 1], [0, 1, 0]]),
+        case([[5, 7], [7, 5], [7, 5]]),
+        case([[3, 8], [12, 3], [12, 8], [3, 12], [12, 8]]),
+        case([["pear", "plum"], ["apple", "plum"], ["plum", "apple"], ["apple", "pear"]]),
+    ],
+    edge_cases=[
+        case([["pass", "fail"], ["fail", "pass"]], note=TIE),
+        case([[8, 3, 1], [3, 8, 2]], note=TIE),
+        case([["pass", "fail", "pass"]], note="a single tree"),
+        case([["pass"], ["fail"], ["pass"]], note="a single row"),
+    ],
+    generate=_generate,
+    generated=4,
+    mistakes=[
+        Mistake(
+            "across_rows",
+            "You return one label for each tree: its commonest answer. The vote runs the other "
+            "way. For each row, gather what every tree said about that row.",
+            when=_one_winner_per_tree,
+        ),
+        Mistake(
+            "one_winner",
+            "You put all the labels into one ballot box. Each row needs a vote of its own.",
+            when=_one_winner_in_all,
+        ),
+        Mistake(
+            "first_tree_decides",
+            "You return the first tree's labels, so the others have no say. Are the votes counted?",
+            like=lambda predictions: predictions[0],
+        ),
+        Mistake(
+            "last_tree_decides",
+            "You return the last tree's labels. Does each vote replace the one before, where it "
+            "should be added to it?",
+            like=lambda predictions: predictions[-1],
+        ),
+        Mistake(
+            "last_in_order",
+            "You pick the label that sorts last, however few votes it has. `max` of labels, or "
+            "of a dict, compares the labels themselves and not their counts.",
+            like=_by_row(max),
+        ),
+        Mistake(
+            "first_in_order",
+            "You pick the label that sorts first, however few votes it has. Sorted order is only "
+            "for settling ties.",
+            like=_by_row(min),
+        ),
+        Mistake(
+            "fewest_votes",
+            "The label with the fewest votes wins. Check which end of your ranking you take.",
+            when=lambda trials: all(
+                row.count(label) == min(Counter(row).values())
+                for t in trials
+                for label, row in zip(t.returned, zip(*t.args[0], strict=True), strict=True)
+            ),
+        ),
+        Mistake(
+            "count_not_label",
+            "You return how many votes each winner got. The task asks who won.",
+            like=_by_row(lambda row: row.count(majority(row))),
+        ),
+        Mistake(
+            "label_with_count",
+            "Each winner comes with its number of votes. Return the label alone.",
+            like=_by_row(lambda row: Counter(row).most_common(1)[0]),
+        ),
+        Mistake(
+            "place_not_label",
+            "You return the winner's place among the classes, as `argmax` gives it. Use that "
+            "place to look up the label.",
+            when=_place_not_label,
+        ),
+        TIE_BROKEN_OTHERWISE,
+        Mistake(
+            "tally_carried_over",
+            "Votes for earlier rows still count for later ones. Start each row's tally afresh.",
+            when=_tally_carried_over,
+        ),
+        Mistake(
+            "averaged",
+            "You average the labels. That can pass for a vote with 0 and 1, but a label is only a "
+            "name: the mean of 3 and 12 is no class at all. Count them.",
+            when=_averages,
+        ),
+        Mistake(
+            "labels_as_positions",
+            "Yours works on the labels 0 and 1 and crashes on text, as it would if labels were "
+            "used as positions in an array, or as numbers. Count them by name.",
+            when=_needs_small_integers,
+        ),
+        Mistake(
+            "needs_over_half",
+            "Yours goes wrong only when no label has more than half of the votes. The winner "
+            "just needs more than any other.",
+            when=_needs_over_half,
+        ),
+    ],
+    hints=[
+        "Write the lists one under another. Each column is then the votes for one row.",
+        "For each row position, collect the label that every tree gave there, and find the "
+        "commonest. You wrote a function for that in lesson 1, and it is imported here.",
+        "`zip(*lists)` walks through several lists side by side, giving their first items "
+        "together, then their second items, and so on.",
+    ],
+)

@@ -1,0 +1,172 @@
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+
+from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case
+from autograder.exercises.draws import (
+    OWN_SEED,
+    POSITION_MISTAKES,
+    Arguments,
+    accept_draws,
+    all_alike,
+    fault,
+    is_a_run,
+    is_unfair,
+    seeded,
+)
+from autograder.exercises.group_symptoms import raises
+from autograder.exercises.overfitting.splits import SHUFFLE_RETURNS_NONE, split_fault
+from dtree_ref import holdout_split
+
+
+def _one_split(args: Arguments, pair: Any) -> Fault | None:
+    n, share, _ = args
+    if found := split_fault(pair, n):
+        return found
+    held_out, due = len(pair[1]), round(n * share)
+    if held_out == due:
+        return None
+    sizes = {
+        "minus_zero": n if due == 0 else None,
+        "swapped": n - due,
+        "rounded_down": floor(n * share),
+        "rounded_up": ceil(n * share),
+    }
+    causes = [cause for cause, size in sizes.items() if size == held_out]
+    if abs(n - held_out - n * share) < 1:
+        causes.append("swapped")
+    return fault(f"You hold out {held_out} of the {n} rows, not {due}.", "wrong_size", *causes)
+
+
+def _many_splits(args: Arguments, pairs: list[Any]) -> Fault | None:
+    n, share, _ = args
+    held_out = [sorted(rows) for _, rows in pairs]
+    if all_alike(held_out):
+        at_an_end = is_a_run(held_out[0]) and {0, n - 1} & set(held_out[0])
+        why = f"Every call holds out rows {held_out[0]}."
+        return fault(why, "not_shuffled" if at_an_end else "own_seed")
+    if all(map(is_a_run, held_out)):
+        return fault("The held-out rows are always neighbours.", "one_block")
+    counts = Counter(row for rows in held_out for row in rows)
+    for row in range(n):
+        if is_unfair(counts[row], len(pairs), round(n * share) / n):
+            return fault(f"Row {row} is held out {counts[row]} times: that is no fair draw.")
+    return None
+
+
+def _size_varies(trials: Sequence[Trial]) -> bool:
+    repeated = [trial for trial in trials if trial.case.repeats > 1]
+    return any(len({len(rows) for _, rows in trial.returned}) > 2 for trial in repeated) and all(
+        "wrong_size" in trial.fault.causes for trial in trials if trial.fault
+    )
+
+
+def _generate(rng: np.random.Generator) -> Case:
+    # An odd number of fifths never ends in a half, where ways of rounding disagree.
+    return case(int(rng.integers(6, 25)), float(rng.choice([0.2, 0.4, 0.6])), seeded(rng))
+
+
+EXERCISE = Exercise(
+    name="holdout_split",
+    right=holdout_split,
+    examples=[
+        case(5, 0.4, seeded()),
+        case(7, 0.25, seeded()),
+        case(9, 0.25, seeded()),
+        case(10, 0.3, seeded()),
+        case(12, 0.75, seeded()),
+        case(10, 0.4, seeded(), repeats=8),
+        case(8, 0.375, seeded(), repeats=100),
+    ],
+    edge_cases=[case(4, 0.0, seeded(), note="nothing is held out")],
+    generate=_generate,
+    generated=5,
+    accept=accept_draws(
+        _one_split,
+        _many_splits,
+        nesting=2,
+        wanted=lambda n, share, _: (
+            f"{n - round(n * share)} training rows, then the other {round(n * share)}, at random"
+        ),
+    ),
+    mistakes=[
+        *POSITION_MISTAKES,
+        OWN_SEED,
+        SHUFFLE_RETURNS_NONE,
+        Mistake(
+            "minus_zero",
+            "With nothing to hold out, you hold out everything. A slice that counts from the end "
+            "goes wrong at zero, because -0 is just 0, the start.",
+        ),
+        Mistake(
+            "swapped",
+            "Your two parts have each other's sizes. `share` is the part to hold out, and the "
+            "held-out rows come second.",
+        ),
+        Mistake(
+            "rounded_down",
+            "You round the number of held-out rows down, as `int` does. Take the nearest whole "
+            "number.",
+        ),
+        Mistake(
+            "rounded_up",
+            "The number of held-out rows is rounded up, perhaps because the number of training "
+            "rows is rounded down. Take the nearest whole number.",
+        ),
+        Mistake(
+            "coin_for_each_row",
+            "The number of held-out rows changes from call to call, as when each row tosses its "
+            "own coin. Work out the number first, then choose exactly that many.",
+            when=_size_varies,
+        ),
+        Mistake(
+            "not_shuffled",
+            "You always hold out one end of the table. If it is sorted by class, that end is all "
+            "one class. Put the positions in a random order, and cut that.",
+        ),
+        Mistake(
+            "one_block",
+            "You hold out a block of neighbours, and neighbours in a table are often alike. Any "
+            "set of rows should be as likely as any other.",
+        ),
+        Mistake(
+            "trains_on_all",
+            "Your training part holds every row, so the held-out rows are not new to the tree. "
+            "They have to be taken out of it.",
+        ),
+        Mistake(
+            "overlap",
+            "Some rows are both trained on and held out. Are the two parts drawn separately, or "
+            "cut at different places? One shuffle and one cut cannot overlap.",
+        ),
+        Mistake(
+            "with_replacement",
+            "Some rows are drawn twice. `rng.integers` and, by default, `rng.choice` can repeat "
+            "themselves. Deal the rows like cards, so that each is used once.",
+        ),
+        Mistake(
+            "rows_lost",
+            "Some rows are in neither part. A slice already leaves out its upper end, so the "
+            "second part should start exactly where the first one stops.",
+        ),
+        Mistake(
+            "float_cut",
+            "`n * share` is a float, and a slice or a size must be a whole number. Round it first.",
+            when=raises("TypeError: .*integer"),
+        ),
+        Mistake(
+            "not_a_pair",
+            "Return two collections of positions: the training rows, then the held-out rows.",
+        ),
+    ],
+    hints=[
+        "Shuffle a pack of cards and cut it once: every card is in exactly one of the two piles.",
+        "Put the positions 0 to n - 1 in a random order. Work out how many to hold out, and slice "
+        "the shuffled positions at that number.",
+        "`rng.permutation(n)` gives the shuffled positions. Mind the order in which you return "
+        "the two slices.",
+    ],
+)

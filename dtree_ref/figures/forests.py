@@ -1,0 +1,125 @@
+"""Figures for the lesson on forests: why votes help, who is wrong where, and adding trees."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import comb
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+
+from dtree_ref.figures.controls import Choice, Slider
+from dtree_ref.figures.explorer import explore
+from dtree_ref.figures.regions import draw_regions
+from dtree_ref.figures.style import ACCENT, FAINT, INK, MUTED, PAPER, new_figure
+from dtree_ref.node import Node
+from dtree_ref.walking import predict
+
+Rows = tuple[pd.DataFrame, np.ndarray]
+Vote = Callable[[list[list[Any]]], Any]
+ROWS_SHOWN = 60
+
+
+def chance_of_majority(voters: int, skill: float) -> float:
+    """The chance that most of an odd number of independent voters are right.
+
+    >>> round(chance_of_majority(3, 0.7), 3)
+    0.784
+    """
+    wins = range(voters // 2 + 1, voters + 1)
+    return sum(comb(voters, n) * skill**n * (1 - skill) ** (voters - n) for n in wins)
+
+
+def draw_crowds(skills: Sequence[float] = (0.7, 0.6, 0.4)) -> Figure:
+    """How often a vote is right, as independent voters are added."""
+    figure, ax = new_figure(size=(7, 3.6))
+    sizes = range(1, 52, 2)
+    for skill in skills:
+        chances = [chance_of_majority(size, skill) for size in sizes]
+        colour = ACCENT if skill == skills[0] else MUTED
+        ax.plot(sizes, chances, "o-", color=colour, markersize=3)
+        ax.text(52.5, chances[-1], f"each right {skill:.0%}", color=colour, va="center", size=9.5)
+    ax.set(xlabel="independent voters", ylabel="chance that the vote is right")
+    ax.set(xlim=(0, 64), ylim=(0, 1.04), xticks=[1, 11, 21, 31, 41, 51])
+    ax.grid(axis="y")
+    return figure
+
+
+def explore_mistakes(vote: Vote, crowds: Mapping[str, Sequence[Node]], rows: Rows) -> None:
+    """A grid of trees by rows for each crowd of trees, with the result of `vote` beneath."""
+    X, y = rows
+    ballots = {name: [predict(tree, X).tolist() for tree in crowds[name]] for name in crowds}
+    most = min(map(len, ballots.values()))
+    explore(
+        lambda grown_from, trees: draw_mistakes(grown_from[:trees], vote, y, most),
+        grown_from=Choice(ballots),
+        trees=Slider(range(1, most + 1, 2), start=most - 1 + most % 2),
+    )
+
+
+def draw_mistakes(ballots: list[list[Any]], vote: Vote, y: np.ndarray, room: int) -> Figure:
+    """Mark where each tree is wrong, and where their vote is. There is `room` for so many trees."""
+    wrong, vote_wrong = np.array(ballots) != y, np.array(list(vote(ballots))) != y
+    figure, (grid, strip) = new_figure(2, size=(9, 4.6), sharex=True, height_ratios=(room, 1.3))
+    figure.subplots_adjust(hspace=0.2)
+    _draw_marks(
+        grid, wrong, MUTED, f"Each tree: dark where wrong. Mean accuracy {1 - wrong.mean():.2f}"
+    )
+    grid.set(ylabel="tree", ylim=(room + 0.5, 0.5), yticks=[1, *range(5, room + 1, 5)])
+    _draw_marks(
+        strip, vote_wrong[None], ACCENT, f"Their vote: accuracy {1 - vote_wrong.mean():.2f}"
+    )
+    shown = min(ROWS_SHOWN, len(y))
+    strip.set(yticks=[], xlabel=f"the first {shown} of the {len(y):,} rows that are scored")
+    return figure
+
+
+def _draw_marks(ax: Axes, wrong: np.ndarray, colour: str, title: str) -> None:
+    shown = wrong[:, :ROWS_SHOWN]
+    across, down = np.arange(shown.shape[1] + 1) - 0.5, np.arange(len(shown) + 1) + 0.5
+    colours = ListedColormap([FAINT, colour])
+    ax.pcolormesh(across, down, shown, cmap=colours, vmin=0, vmax=1, edgecolor=PAPER, linewidth=0.6)
+    ax.set_title(title, loc="left", fontsize=11, color=INK)
+
+
+@dataclass
+class GrowingForest:
+    """The vote of the first few trees. Each table is sent down each tree only once."""
+
+    trees: Sequence[Node]
+    classes: np.ndarray
+    _winners: dict[bytes, np.ndarray] = field(default_factory=dict)
+
+    def winners(self, X: pd.DataFrame) -> np.ndarray:
+        """(trees, rows): line i holds the vote of the first i + 1 trees."""
+        key = X.to_numpy(float).tobytes()
+        if key not in self._winners:
+            ballots = np.array([predict(tree, X) for tree in self.trees])
+            counts = [np.cumsum(ballots == label, axis=0) for label in self.classes]
+            self._winners[key] = self.classes[np.argmax(counts, axis=0)]
+        return self._winners[key]
+
+
+def explore_forest(trees: Sequence[Node], training: Rows, validation: Rows) -> None:
+    """Add the trees one at a time, and watch the regions of their vote."""
+    forest = GrowingForest(list(trees), np.unique(training[1]))
+    explore(
+        lambda trees: draw_forest(forest, trees, training, validation),
+        trees=range(1, len(forest.trees) + 1, 2),
+    )
+
+
+def draw_forest(forest: GrowingForest, size: int, training: Rows, validation: Rows) -> Figure:
+    """The regions of the first `size` trees' vote, beside the accuracy at each odd size."""
+    figure, (plane, curve) = new_figure(1, 2)
+    title = "1 tree" if size == 1 else f"The vote of {size} trees"
+    draw_regions(lambda X: forest.winners(X)[size - 1], *training, ax=plane, title=title)
+    scores = (forest.winners(validation[0]) == validation[1]).mean(axis=1)
+    curve.axvline(size, color=FAINT, linewidth=8, zorder=0)
+    curve.plot(range(1, len(scores) + 1, 2), scores[::2], "o-", color=ACCENT, markersize=4)
+    curve.set(xlabel="trees", ylabel="validation accuracy")
+    curve.set_title(f"Accuracy {scores[size - 1]:.3f}", loc="left", fontsize=11, color=INK)
+    return figure
