@@ -76,7 +76,8 @@ def right_only_for(*classes: Any) -> Symptom:
             return False
         many = [t for t in outside if len(classes_in(t)) > 2 and not has_text(t)]
         pairs = [trial for trial in outside if len(classes_in(trial)) == 2]
-        return _mostly_wrong(many) and _mostly_wrong(pairs)
+        text = [trial for trial in outside if has_text(trial)]
+        return all(map(_mostly_wrong, (many, pairs, text)))
 
     return broad(shows)
 

@@ -63,6 +63,7 @@ _WEIGHTING = [
     ("whole_group_each_time", "left = sum(len(g) / n * entropy(labels) for g in groups)"),
     ("one_branch_only", "left = entropy(groups[-1])"),
     ("one_branch_only", "left = len(groups[0]) / n * entropy(groups[0])"),
+    ("branch_skipped", "left = sum(len(g) / n * entropy(g) for g in groups[1:])"),
     ("fixed_total", "left = sum(len(g) / 14 * entropy(g) for g in groups)"),
     ("keys_not_groups", "left = sum(entropy(g) * len(g) for g in split_labels(values, labels))"),
     ("two_branches_only", "left = sum(len(g) / n * entropy(g) for g in groups[:2])"),
@@ -94,6 +95,11 @@ _WRONG = {
             "groups = dict.fromkeys(values, [])\nfor v, label in zip(values, labels):\n"
             "    groups[v].append(label)\nreturn groups",
         ),
+        (
+            "groups_pile_up",
+            "groups, group = {}, []\nfor v in set(values):\n"
+            "    group = group + list(labels[values == v])\n    groups[v] = group\nreturn groups",
+        ),
         ("counted", "return {v: Counter(labels[values == v]) for v in values}"),
         ("repeats_dropped", "return {v: set(labels[values == v]) for v in values}"),
         ("one_group_only", "for v in set(values):\n    return {v: labels[values == v]}"),
@@ -119,6 +125,18 @@ _WRONG = {
         ("starts_from_values", LEFT + "return entropy(values) - left"),
         ("fixed_start", LEFT + "return 0.940 - left"),
         ("fixed_start", LEFT + "return 1 - left"),
+        ("unweighted", GROUPS + "return abs(entropy(labels) - sum(map(entropy, groups)))"),
+        (
+            "start_counted_for_each_branch",
+            GROUPS + "return sum(entropy(labels) - len(g) / n * entropy(g) for g in groups)",
+        ),
+        (
+            "brackets_missing",
+            GROUPS
+            + "a, b = [len(g) / n * entropy(g) for g in groups]\nreturn entropy(labels) - a + b",
+        ),
+        ("measures_mixed", LEFT + "return gini(labels) - left"),
+        ("function_not_called", "return entropy(labels) - remaining_entropy"),
         ("ratio_instead", LEFT + "return 1 - left / entropy(labels)"),
         ("not_in_bits", GROUPS + "return gini(labels) - sum(len(g) / n * gini(g) for g in groups)"),
         ("no_gain_mishandled", LEFT + "return -1 if len(groups) == 1 else entropy(labels) - left"),
@@ -150,6 +168,7 @@ _WRONG = {
         ("name_for_column", "return max(X, key=lambda name: information_gain(name.to_numpy(), y))"),
         ("column_by_position", "return [information_gain(X[i], y) for i in range(X.shape[1])]"),
         ("column_by_position", "return [information_gain(X[:, i], y) for i in range(X.shape[1])]"),
+        ("rows_counted", "return [information_gain(X.iloc[:, i], y) for i in range(len(X))]"),
         ("zero_gain_never_wins", SEARCH.format(0, "X") + KEEP),
         ("argument_changed", GAINS + "X['label'] = y\nreturn X.columns[np.argmax(gains)]"),
     ],
@@ -160,6 +179,7 @@ _WRONG = {
             "sizes_as_labels",
             GAIN + "cost = entropy(list(Counter(values).values()))\nreturn cost and gain / cost",
         ),
+        ("other_divisor", GAIN + "return gain / len(labels)"),
         ("upside_down", GAIN + "return entropy(values) / gain"),
         ("not_a_division", GAIN + "return gain * entropy(values)"),
         ("remaining_for_gain", LEFT + "return entropy(labels) - left / entropy(values)"),

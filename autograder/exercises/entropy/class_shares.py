@@ -44,6 +44,13 @@ def _right_shares(trial: Trial) -> bool:
     return same(sorted(_theirs(trial).values()), sorted(trial.expected.values()))
 
 
+def _scaled(trial: Trial) -> bool:
+    """The right shares times a factor that is neither 1 nor that of percentages."""
+    total = sum(_theirs(trial).values())
+    scaled = {label: share * total for label, share in trial.expected.items()}
+    return same(_theirs(trial), scaled) and not (same(total, 100) or abs(total - 1) < 0.02)
+
+
 def _keeps_old_classes(trials: Trials) -> bool:
     classes = [_theirs(trial).keys() for trial in trials]
     return classes[0] < classes[-1] and all(map(lambda a, b: a <= b, classes, classes[1:]))
@@ -115,6 +122,21 @@ EXERCISE = Exercise(
             "Your first share is right and the later ones are not. The total is being added up "
             "again after some counts have become shares. Work it out once, before the loop.",
             like=_moving_total,
+        ),
+        Mistake(
+            "wrong_total",
+            "Your counts are right, but you do not divide them by the size of this group. Take "
+            "that from `labels` itself.",
+            when=every_failure(_scaled),
+        ),
+        Mistake(
+            "inside_out",
+            "Your dict has the shares as keys and the classes as values. It should be the other "
+            "way round.",
+            when=lambda trials: all(
+                {*_theirs(t).values()} <= {*t.expected} and all(0 < key < 1 for key in _theirs(t))
+                for t in trials
+            ),
         ),
         Mistake(
             "neighbours_only",

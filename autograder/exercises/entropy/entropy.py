@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from functools import reduce
+from itertools import permutations
 from math import log, log2, log10
 
 import numpy as np
@@ -13,8 +16,10 @@ from autograder.exercises.entropy.scores import (
 from autograder.exercises.group_symptoms import (
     ARRAY_SLIPS,
     NARROW_LABELS,
+    Symptom,
     Trials,
     always_among,
+    always_crashes,
     broad,
     classes_in,
     is_undefined,
@@ -35,6 +40,15 @@ def _over(amounts: list[int] | set[int], total: int) -> float:
 
 def _surprises(labels: np.ndarray) -> float:
     return -sum(log2(share) for share in shares_of(labels))
+
+
+def _in_either_order(version: Callable[[list[float]], float]) -> Symptom:
+    """A version whose result depends on the order in which it meets the shares."""
+    return always_among(lambda labels: [version(list(s)) for s in permutations(shares_of(labels))])
+
+
+def _sign_flipped_each_time(shares: list[float]) -> float:
+    return reduce(lambda total, term: term - total, _terms(shares), 0.0)
 
 
 def _is_empty(trial: Trial) -> bool:
@@ -131,6 +145,8 @@ EXERCISE = Exercise(
             when=like_one_of(
                 lambda labels: _over(counts_of(labels), 1),
                 lambda labels: _over(counts_of(labels), 1) / len(labels),
+                lambda labels: -_over(counts_of(labels), 1),
+                lambda labels: -_over(counts_of(labels), 1) / len(labels),
                 lambda labels: entropy(labels) * len(labels),
             ),
         ),
@@ -171,6 +187,51 @@ EXERCISE = Exercise(
             when=always_among(lambda labels: _terms(shares_of(labels))),
         ),
         Mistake(
+            "class_skipped",
+            "One class is missing from your total each time. Look at where your loop starts and "
+            "stops.",
+            when=_in_either_order(lambda shares: sum(_terms(shares[1:]))),
+        ),
+        Mistake(
+            "sign_flipped_in_loop",
+            "The sign of your whole total turns round at every class. Turn round each term, or "
+            "the total once, after the loop.",
+            when=_in_either_order(_sign_flipped_each_time),
+        ),
+        Mistake(
+            "size_off_by_one",
+            "You divide the counts by a number that is one away from the size of the group, so "
+            "the shares do not add up to 1.",
+            when=like_one_of(
+                lambda labels: _over(counts_of(labels), len(labels) - 1),
+                lambda labels: _over(counts_of(labels), len(labels) + 1),
+            ),
+        ),
+        Mistake(
+            "log_of_the_sum",
+            "You add up first and take one logarithm at the end. Each class has a surprise of its "
+            "own: check where your brackets close.",
+            like=lambda labels: -log2(1 - gini(labels)),
+        ),
+        Mistake(
+            "log_arguments_swapped",
+            "You take the logarithm of 2, with the share as its base. `math.log` wants the number "
+            "first and the base second.",
+            like=lambda labels: -sum(share * log(2, share) for share in shares_of(labels)),
+        ),
+        Mistake(
+            "starts_from_one",
+            "Your results are all exactly 1 too high. Entropy has no 1 in front of its sum: does "
+            "your total start from 0?",
+            like=lambda labels: 1 + entropy(labels),
+        ),
+        Mistake(
+            "dict_gives_keys",
+            "A loop over a dict gives its keys alone. `.values()` gives the shares, and "
+            "`.items()` gives each key with its share.",
+            when=always_crashes(r"values to unpack|cannot unpack non-iterable"),
+        ),
+        Mistake(
             "terms_not_added",
             "You return one term for each class, and they are right. Entropy is their total.",
             when=every_failure(
@@ -206,7 +267,8 @@ EXERCISE = Exercise(
         Mistake(
             "log_of_zero",
             "A class with no labels has a share of 0, which has no logarithm. It is never drawn, "
-            "so it adds nothing: leave it out of the sum.",
+            "so it adds nothing: leave it out of the sum. (If the class does have labels, has "
+            "`//` cut its share to 0?)",
             when=every_failure(lambda t: _log_of_zero(t) or (_is_empty(t) and t.outcome.error)),
         ),
         Mistake(

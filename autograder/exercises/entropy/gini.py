@@ -104,7 +104,10 @@ EXERCISE = Exercise(
             "squares_averaged",
             "You average the squared shares. A match can happen in any one of the classes, so "
             "their chances add up.",
-            like=lambda labels: 1 - np.mean(_squares(labels)),
+            when=like_one_of(
+                lambda labels: 1 - np.mean(_squares(labels)),
+                lambda labels: 1 - sum(_squares(labels)) / len(labels),
+            ),
         ),
         Mistake(
             "squared_too_late",
@@ -113,6 +116,32 @@ EXERCISE = Exercise(
             when=like_one_of(
                 lambda labels: sum((1 - share) ** 2 for share in shares_of(labels)),
                 lambda labels: 1 - sum((1 - share) ** 2 for share in shares_of(labels)),
+            ),
+        ),
+        Mistake(
+            "square_missing",
+            "You add up 1 minus each share, which only counts the classes. Where is the chance of "
+            "drawing the same class twice?",
+            like=lambda labels: len(set(labels)) - 1,
+        ),
+        Mistake(
+            "squares_added",
+            "You add the chance of a match to 1. A chance cannot exceed 1: look at the signs.",
+            like=lambda labels: 1 + sum(_squares(labels)),
+        ),
+        Mistake(
+            "not_put_back",
+            "That is the chance that two draws differ when the first is kept out. Here it is put "
+            "back, so both draws have the same shares.",
+            like=lambda labels: gini(labels) * len(labels) / (len(labels) - 1),
+        ),
+        Mistake(
+            "shares_multiplied",
+            "You multiply the shares of different classes together. A match is the same class "
+            "twice, so each share is multiplied by itself.",
+            when=like_one_of(
+                lambda labels: np.prod(shares_of(labels)),
+                lambda labels: 1 - np.prod(shares_of(labels)),
             ),
         ),
         Mistake(

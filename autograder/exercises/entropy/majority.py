@@ -66,7 +66,10 @@ EXERCISE = Exercise(
             "largest_label",
             "You return the class that comes last in sorted order, however rare it is. `max` of a "
             "dict compares its keys; so does a loop that never updates its best share so far.",
-            like=lambda labels: max(labels.tolist()),
+            when=like_one_of(
+                lambda labels: max(labels.tolist()),
+                lambda labels: max(class_shares(labels).items()),
+            ),
         ),
         Mistake(
             "smallest_label",
@@ -118,6 +121,18 @@ EXERCISE = Exercise(
                     for form in (pair, [pair])
                 ]
             ),
+        ),
+        Mistake(
+            "turned_into_text",
+            "You find the right class, but return it as text. A label that is a number should "
+            "stay a number.",
+            like=lambda labels: str(majority(labels)),
+        ),
+        Mistake(
+            "middle_label",
+            "You return the label in the middle of the sorted group. With three classes or more, "
+            "that need not be the commonest.",
+            like=lambda labels: sorted(labels)[len(labels) // 2],
         ),
         Mistake(
             "needs_over_half",

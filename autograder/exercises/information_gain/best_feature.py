@@ -200,6 +200,12 @@ EXERCISE = Exercise(
             when=raises(r"KeyError: \d+$|InvalidIndexError|KeyError: \(slice"),
         ),
         Mistake(
+            "rows_counted",
+            "Your loop runs past the last column. `len(X)` is the number of rows: loop over the "
+            "names in `X.columns`.",
+            when=raises("positional indexer is out-of-bounds"),
+        ),
+        Mistake(
             "zero_gain_never_wins",
             "When every gain is 0, none of them beats a starting best of 0, so no column is "
             "chosen. Start below any possible gain, and do not leave out columns that gain 0.",

@@ -36,6 +36,7 @@ EXAMPLES = (
     split([0, 1, 1, 0, 1], [0, 1, 0, 0, 1]),
     split([1, 0, 1, 1], [0, 0, 0, 1]),
     split("aaabb", [0, 1, 2, 2, 2]),
+    split("aabbbcccc", [0, 1, 0, 0, 1, 0, 1, 1, 1]),
     split([5, 2, 5, 5, 2, 5], [3, 7, 7, 3, 3, 3]),
 )
 EDGE_CASES = (
@@ -80,6 +81,11 @@ def _fixed_total(finish: Finish) -> Symptom:
     return shows
 
 
+def _with_sign_hidden(version: Callable[..., float]) -> list[Callable[..., float]]:
+    """A wrong version, and the two ways in which its negative results get covered up."""
+    return [version, lambda *args: abs(version(*args)), lambda *args: max(0, version(*args))]
+
+
 def weighting_mistakes(finish: Finish) -> list[Mistake]:
     """The wrong ways to find the entropy that is left, as they show in an exercise's result."""
 
@@ -98,13 +104,13 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             "unweighted",
             "You add up the branches' entropies in full. A row goes down only one branch: each "
             "entropy should count for the share of the rows that meet it.",
-            like=version(lambda sizes, bits: bits.sum()),
+            when=like_one_of(*_with_sign_hidden(version(lambda sizes, bits: bits.sum()))),
         ),
         Mistake(
             "plain_mean",
             "You take the plain mean of the branches, so one with a single row counts as much as "
             "one with a hundred. Weight each by its share of the rows.",
-            like=version(lambda sizes, bits: bits.mean()),
+            when=like_one_of(*_with_sign_hidden(version(lambda sizes, bits: bits.mean()))),
         ),
         Mistake(
             "weights_are_counts",
@@ -162,6 +168,16 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             "Only one branch gets into your result, and every branch should. Is the `return` "
             "inside the loop, or does each branch replace the total when it should add to it?",
             when=among(lambda sizes, bits: np.append(bits, sizes * bits / sizes.sum())),
+        ),
+        Mistake(
+            "branch_skipped",
+            "One branch is missing from your total. Look at where your loop starts and stops.",
+            when=among(lambda sizes, bits: (sizes @ bits - sizes * bits) / sizes.sum()),
+        ),
+        Mistake(
+            "weight_added",
+            "You add each branch's share to its entropy. A weight multiplies.",
+            like=version(lambda sizes, bits: 1 + bits.sum()),
         ),
         Mistake(
             "term_for_each_row",

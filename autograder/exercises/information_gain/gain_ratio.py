@@ -56,6 +56,22 @@ EXERCISE = Exercise(
             ),
         ),
         Mistake(
+            "other_divisor",
+            "You divide by the number of rows, or by the entropy that is left. The split "
+            "information measures how the rows are spread over the branches.",
+            when=like_one_of(
+                _gain_over(lambda values, labels: len(values)),
+                _gain_over(remaining_entropy),
+                lambda v, labels: information_gain(v, labels) / remaining_entropy(v, labels),
+            ),
+        ),
+        Mistake(
+            "divisor_padded",
+            "You add 1 to the split information, which changes every result. Deal with a zero by "
+            "itself, and leave the other cases alone.",
+            like=_gain_over(lambda values, labels: entropy(values) + 1),
+        ),
+        Mistake(
             "not_divided",
             "That is the plain information gain. It has not yet been divided by anything.",
             like=information_gain,

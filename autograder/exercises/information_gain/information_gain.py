@@ -1,5 +1,9 @@
-from autograder.checking import Exercise, Mistake, every_failure, same
-from autograder.exercises.group_symptoms import Trials, like_one_of
+from collections.abc import Callable
+
+import numpy as np
+
+from autograder.checking import Exercise, Mistake, Trial, every_failure, same
+from autograder.exercises.group_symptoms import Trials, broad, like_one_of, raises
 from autograder.exercises.groups import mixed_split
 from autograder.exercises.information_gain.branches import (
     EDGE_CASES,
@@ -9,7 +13,21 @@ from autograder.exercises.information_gain.branches import (
     remaining_entropy,
     weighting_mistakes,
 )
-from dtree_ref import entropy, gain_ratio, gini, information_gain
+from dtree_ref import entropy, gain_ratio, gini, information_gain, split_labels
+
+
+def _terms(values: np.ndarray, labels: np.ndarray, measure: Callable[..., float]) -> list[float]:
+    groups = split_labels(values, labels).values()
+    return [len(group) / len(labels) * measure(group) for group in groups]
+
+
+def _second_branch_added(trials: Trials) -> bool:
+    def shows(trial: Trial) -> bool:
+        first, second = _terms(trial.args[0], trial.args[1], entropy)
+        return same(abs(trial.returned - entropy(trial.args[1])), abs(first - second))
+
+    two_branches = [trial for trial in trials if len(set(trial.args[0])) == 2]
+    return any(trial.fault for trial in two_branches) and all(map(shows, two_branches))
 
 
 def _fixed_start(trials: Trials) -> bool:
@@ -62,6 +80,44 @@ EXERCISE = Exercise(
             "You start from the same entropy on every call, such as 1 bit or that of a whole "
             "table. Start from the entropy of the labels that this call was given.",
             when=_fixed_start,
+        ),
+        Mistake(
+            "start_counted_for_each_branch",
+            "The entropy before the question gets into your total once for every branch. Add up "
+            "the branches first, and subtract once.",
+            when=like_one_of(
+                lambda v, labels: len(set(v)) * entropy(labels) - remaining_entropy(v, labels),
+                lambda v, labels: sum(
+                    entropy(labels) - entropy(g) for g in split_labels(v, labels).values()
+                ),
+            ),
+        ),
+        Mistake(
+            "brackets_missing",
+            "One branch is subtracted and the other is added. The whole weighted sum is taken "
+            "away: does it need brackets?",
+            when=broad(_second_branch_added),
+        ),
+        Mistake(
+            "measures_mixed",
+            "You score the whole group with one measure and the branches with another. Use "
+            "entropy for both.",
+            when=like_one_of(
+                lambda values, labels: entropy(labels) - sum(_terms(values, labels, gini)),
+                lambda values, labels: gini(labels) - remaining_entropy(values, labels),
+            ),
+        ),
+        Mistake(
+            "never_split",
+            "You compare the entropy of the labels with that of the values. What matters is how "
+            "the two go together: split the labels by the values.",
+            like=lambda values, labels: entropy(labels) - entropy(values),
+        ),
+        Mistake(
+            "function_not_called",
+            "That line does arithmetic on a function itself. Call it, with its arguments in "
+            "brackets.",
+            when=raises(r"unsupported operand.*'function'"),
         ),
         Mistake(
             "ratio_instead",

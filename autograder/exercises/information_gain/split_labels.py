@@ -1,6 +1,6 @@
 from collections import Counter
 from collections.abc import Callable
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,11 @@ def _last_run(values: np.ndarray, labels: np.ndarray) -> dict[Any, list[Any]]:
 
 def _each_result(test: Callable[[Any, Any], bool]) -> Callable[[Trials], bool]:
     return lambda trials: all(test(in_form_of(t.returned, t.expected), t.expected) for t in trials)
+
+
+def _piled_up(theirs: dict[Any, Any], ours: dict[Any, Any]) -> bool:
+    running_sizes = accumulate(len(ours[value]) for value in theirs)
+    return len(theirs) > 1 and list(map(len, theirs.values())) == list(running_sizes)
 
 
 def _right_groups(groups: Any, expected: dict[Any, Any]) -> bool:
@@ -109,6 +114,38 @@ EXERCISE = Exercise(
                     and all(sorted(g) == sorted(sum(ours.values(), [])) for g in theirs.values())
                 )
             ),
+        ),
+        Mistake(
+            "groups_pile_up",
+            "Each group also holds the labels of the groups before it. Start a new list for each "
+            "value, inside the loop.",
+            when=_each_result(_piled_up),
+        ),
+        Mistake(
+            "pairs_in_groups",
+            "Your groups hold each row's value together with its label. The value is already the "
+            "key: keep only the label.",
+            like=_each_value(
+                lambda mask, values, labels: [*zip(values[mask], labels[mask], strict=True)]
+            ),
+        ),
+        Mistake(
+            "group_wrapped",
+            "Each group is right, but sits inside one more list. Store the group itself under its "
+            "value.",
+            like=_each_value(lambda mask, values, labels: [labels[mask]]),
+        ),
+        Mistake(
+            "labels_compared",
+            "You look for each value among the labels. The mask has to come from `values`, and "
+            "then pick from `labels`.",
+            like=lambda values, labels: {v: labels[labels == v] for v in values},
+        ),
+        Mistake(
+            "every_pair_of_rows",
+            "Each row adds all the labels to its group. Two loops, one inside the other, meet "
+            "every value with every label: walk along both in one loop.",
+            like=_each_value(lambda mask, values, labels: np.tile(labels, mask.sum())),
         ),
         Mistake(
             "other_rows",
