@@ -29,7 +29,7 @@ def explore_walk(
 
 
 def draw_walk(tree: Node, row: Mapping[str, Any], answer: Any) -> Figure:
-    _, ax = new_figure(size=(7, 4.2))
+    _, ax = new_figure(size=(6, 3.5))
     return draw_tree(tree, ax=ax, row=row, title=f"Your predict_one says: {answer}")
 
 
@@ -63,7 +63,9 @@ def tree_so_far(calls: list[Call], started: int) -> Node:
     for position, call in enumerate(calls):
         if 0 <= call.parent < started:
             parent, asked = nodes[call.parent], calls[call.parent].node
-            parent.feature, parent.threshold = asked.feature, asked.threshold
+            # Rounded, so that 44.150000000000006 is drawn as 44.15.
+            parent.threshold = asked.threshold and round(asked.threshold, 9)
+            parent.feature = asked.feature
             parent.branches[call.path[-1]] = nodes[position]
     return nodes[0]
 
@@ -91,8 +93,8 @@ def _deed(call: Call, y: np.ndarray) -> str:
     counts, node = class_counts(y[call.rows]), call.node
     given = "gets " + ", ".join(f"{count} {label}" for label, count in counts.items())
     if node.branches and node.threshold is not None:
-        threshold = format_number(round(node.threshold, 6))
-        return f"{given}. Mixed, so it asks: {node.feature} ≥ {threshold}?"
+        threshold = format_number(round(node.threshold, 9))
+        return f"{given}. Mixed, so it asks: {node.feature} >= {threshold}?"
     return f"{given}. {'Pure' if len(counts) == 1 else 'Nothing to ask'}, so it returns a leaf."
 
 

@@ -1,15 +1,15 @@
 """The ids of the mistakes that would account for the first wrong node of a tree."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from math import ceil, floor, log2
+from math import ceil, floor
 from typing import Any
 
 from autograder.checking import same
 from autograder.checking.compare import TOLERANCE, is_number
+from autograder.exercises.grown_trees.habits import CHOOSERS, LABELLERS, fits, has_equal_branches
 from autograder.exercises.grown_trees.places import Place, places
 from autograder.exercises.grown_trees.problems import Problem, first_problem
-from autograder.exercises.grown_trees.rows import Rows, Split, best_of
+from autograder.exercises.grown_trees.rows import Split, best_of
 from dtree_ref import Node
 
 Signs = dict[str, Any]  # each mistake's id, and whether there is a sign of it
@@ -40,10 +40,10 @@ def _wrong_label(place: Place) -> Signs:
         "fields_out_of_order": rows.has_feature(label) or rows.has_feature(place.node.threshold),
         "label_is_collection": isinstance(label, list | dict),
         "label_tie": count == counts[rows.majority],
-        "first_label": label == rows.labels[0],
-        "last_label": label == rows.labels[-1],
-        "label_by_order": label in (min(counts), max(counts)) and len(counts) > 1,
-        "minority_label": count == min(counts.values()),
+        **{
+            cause: any(label in labeller(rows) for labeller in labellers)
+            for cause, labellers in LABELLERS.items()
+        },
         "label_is_number": label in (counts[rows.majority], list(counts).index(rows.majority)),
         "label_from_above": any(label == step.rows.majority for step in place.above),
         "label_is_key": place.path and label == place.path[-1],
@@ -55,10 +55,11 @@ def _stopped_early(place: Place) -> Signs:
     asked_above = [step.node.feature for step in place.above]
     asked_before = [other.node.feature for other in _before(place) if other.node.branches]
     usable = {split.feature for split in place.allowed}
-    return {
+    return _choosers_that_fit(place, None) | {
         "branches_not_attached": place.node.feature is not None,
         "always_a_leaf": place.depth == 0,
         "no_recursion": place.depth == 1 and _height(place.root.node) == 1,
+        "fixed_levels": place.depth == _height(place.root.node) == 2,
         "stops_at_zero_gain": max(split.gain for split in best) < TOLERANCE,
         "stops_at_few_rows": len(rows) <= 3 and len(rows) > 1,
         "feature_not_reused": usable <= set(asked_above),
@@ -81,7 +82,6 @@ def _went_on(place: Place) -> Signs:
     return {
         "splits_pure": place.is_pure,
         "useless_question": place.split is None,
-        "same_rows": _repeats_parent(place),
         "depth_zero_unlimited": too_deep and limits.max_depth == 0,
         "one_level_too_many": too_deep and height == place.depth + 1,
         "depth_ignored": too_deep,
@@ -93,15 +93,14 @@ def _went_on(place: Place) -> Signs:
 def _wrong_question(place: Place) -> Signs:
     node, rows, split = place.node, place.rows, place.split
     signs = question_signs(place, node.feature, node.threshold)
-    if signs.get("threshold_lost") and node.branches.keys() <= {False, True}:
-        signs["numbers_as_categories"] = False
+    if signs.get("numbers_as_categories") and node.branches.keys() <= {False, True}:
+        signs = {"threshold_lost": True}
     asked_above = [step.node.feature for step in place.above]
     asked_before = [other.node.feature for other in _before(place) if other.node.branches]
     too_small = split is not None and split.smallest < place.limits.min_leaf
     return signs | {
-        "same_rows": _repeats_parent(place),
-        "feature_not_reused": split in _best_without(place, asked_above),
-        "features_shared": split in _best_without(place, asked_before),
+        "feature_not_reused": split in place.best_without(asked_above),
+        "features_shared": split in place.best_without(asked_before),
         "min_leaf_as_min_split": too_small and len(rows) >= place.limits.min_leaf,
         "min_leaf_ignored": too_small,
         "min_size_off_by_one": split
@@ -119,19 +118,17 @@ def question_signs(place: Place, feature: Any, threshold: Any) -> Signs:
             "question_not_unpacked": isinstance(feature, list) and len(feature) == 2,
         }
     if split := rows.asked(feature, threshold):
-        return _wrong_choice(place, split)
+        return _choosers_that_fit(place, split)
     values, numbers = rows.values(feature), rows.holds_numbers(feature)
     if len(set(values)) == 1:
         return {"useless_question": True}
     if not numbers or not is_number(threshold):
-        lost = numbers and threshold is None
         return {
             "threshold_on_text": not numbers,
-            "threshold_lost": lost,
-            "numbers_as_categories": lost,
+            "numbers_as_categories": numbers and threshold is None,
             "threshold_is_pair": isinstance(threshold, list),
         }
-    right = [s for s in place.right_splits if s.feature == feature]
+    right = [s for s in place.column_bests if s.feature == feature]
     cuts = [s.threshold for s in right if s.threshold is not None]
     return {
         "threshold_is_gain": any(same(threshold, s.gain) for s in right),
@@ -141,29 +138,10 @@ def question_signs(place: Place, feature: Any, threshold: Any) -> Signs:
     }
 
 
-def _wrong_choice(place: Place, split: Split) -> Signs:
-    rows, features = place.rows, list(place.rows.table.columns)
-    bests = [s for f in features for s in best_of(a for a in place.allowed if a.feature == f)]
-    gaining = [s for s in bests if s.gain > TOLERANCE] or bests
-    if not bests:
-        return {}
-    own_best = split in bests
+def _choosers_that_fit(place: Place, split: Split | None) -> Signs:
     return {
-        "first_column": own_best and split.feature in (bests[0].feature, gaining[0].feature),
-        "last_column": own_best and split.feature in (bests[-1].feature, gaining[-1].feature),
-        "first_column_skipped": split in _best_without(place, features[:1]),
-        "last_column_skipped": split in _best_without(place, features[-1:]),
-        "text_only": split in best_of(s for s in bests if s.threshold is None),
-        "numbers_only": split in best_of(s for s in bests if s.threshold is not None),
-        "lowest_gain": any(
-            split in best_of(some, lambda s: -s.gain) for some in (bests, rows.splits)
-        ),
-        "unweighted_gain": any(split in best_of(place.allowed, score) for score in _UNWEIGHTED),
-        "numbers_scored_as_text": split
-        in best_of(bests, lambda s: rows.split(s.feature, None).gain),
-        "other_score": any(
-            split in best_of(some, score) for some in (bests, place.allowed) for score in _RIVALS
-        ),
+        cause: any(fits(chooser, place, split) for chooser in choosers)
+        for cause, choosers in CHOOSERS.items()
     }
 
 
@@ -186,10 +164,11 @@ def _misrouted(place: Place) -> Signs:
     parent, root = place.parent, place.root
     if parent is None or parent.split is None or not isinstance(place.node, Node):
         return {}
-    siblings = list(parent.node.branches.values())
     return {
         "sides_swapped": first_problem(_mirrored(root.node), root.rows, root.limits) is None,
-        "same_branch_twice": all(sibling == siblings[0] for sibling in siblings),
+        "same_branch_twice": has_equal_branches(parent),
+        "same_rows": place.node.branches
+        and parent.split.is_asked_by(place.node.feature, place.node.threshold),
     }
 
 
@@ -214,34 +193,6 @@ def _before(place: Place) -> list[Place]:
     return walked[: [other.path for other in walked].index(place.path)]
 
 
-def _best_without(place: Place, features: list[Any]) -> list[Split]:
-    return best_of(split for split in place.allowed if split.feature not in features)
-
-
-def _repeats_parent(place: Place) -> bool:
-    node, parent = place.node, place.parent
-    return bool(parent and parent.split and parent.split.is_asked_by(node.feature, node.threshold))
-
-
-def _summed_entropy(split: Split) -> float:
-    return sum(rows.entropy for rows in split.branches.values())
-
-
-def _gini_purity(split: Split) -> float:
-    groups: list[Rows] = list(split.branches.values())
-    return sum(n * n / len(rows) for rows in groups for n in rows.counts.values())
-
-
-def _gain_ratio(split: Split) -> float:
-    sizes = [len(rows) for rows in split.branches.values()]
-    return split.gain / sum(n / sum(sizes) * log2(sum(sizes) / n) for n in sizes)
-
-
-_UNWEIGHTED: tuple[Callable[[Split], float], ...] = (
-    lambda split: -_summed_entropy(split),
-    lambda split: -_summed_entropy(split) / len(split.branches),
-)
-_RIVALS = (_gini_purity, _gain_ratio)
 _BY_PART = {
     "node": _not_a_node,
     "label": _wrong_label,

@@ -53,18 +53,18 @@ def _passes_on_all_rows(trials: Sequence[Trial]) -> bool:
     return trials[-1].outcome.stopped == "recursion" and not asked
 
 
-def _has_cause(trial: Trial, cause: str) -> bool:
+def has_cause(trial: Trial, cause: str) -> bool:
     return trial.fault is not None and cause in trial.fault.causes
 
 
 def _shares_branches(trial: Trial) -> bool:
     endless = isinstance(trial.returned, Unusable) and "itself" in trial.returned.description
-    return endless or _has_cause(trial, "branches_shared")
+    return endless or has_cause(trial, "branches_shared")
 
 
 def _keeps_old_branches(trials: Sequence[Trial]) -> bool:
     failures = [trial for trial in trials if trial.fault]
-    signs = sum(_shares_branches(t) and not _has_cause(t, "empty_branch") for t in failures)
+    signs = sum(_shares_branches(t) and not has_cause(t, "empty_branch") for t in failures)
     return all(trial.outcome.finished for trial in failures) and 2 * signs > len(failures)
 
 
@@ -137,7 +137,7 @@ CRASHES = (
         "array_as_condition",
         "Comparing an array gives one True or False for each row, and `if` needs a single one. "
         "To test for a pure group, think about how many different labels it has.",
-        when=always_raises(r"ValueError: The truth value of an? (array|Series)"),
+        when=only_raises(r"ValueError: The truth value of an? (array|Series)"),
     ),
     Mistake(
         "empty_group",
@@ -158,7 +158,7 @@ WRONG_FORMS = (
         "Where a leaf belongs, you give the label by itself. A leaf is a Node too: one that has "
         "a label and no branches.",
         when=every_failure(
-            lambda t: _has_cause(t, "bare_label") or same(t.returned, t.expected.label)
+            lambda t: has_cause(t, "bare_label") or same(t.returned, t.expected.label)
         ),
     ),
     Mistake(
@@ -166,7 +166,7 @@ WRONG_FORMS = (
         "There is None where a Node belongs. Every way through your function must end by "
         "returning a Node, whether it makes a leaf or asks a question.",
         when=every_failure(
-            lambda t: _has_cause(t, "branch_is_none") or (t.outcome.finished and t.returned is None)
+            lambda t: has_cause(t, "branch_is_none") or (t.outcome.finished and t.returned is None)
         ),
     ),
     Mistake(

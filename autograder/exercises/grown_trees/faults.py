@@ -1,6 +1,5 @@
 """The fault in a grown tree: its first wrong node, the likely causes, and a picture."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,12 +23,12 @@ def tree_fault(
     if problem is None:
         return None
     place = problem.place
-    right = partial(_right_tree, X, y, place, expected)
+    right = _right_tree(X, y, place, expected)
     return Fault(
         why=f"{_introduction(place)} {problem.words}",
-        expected="one of several right trees" if place.limits.drawn else show(right()),
+        expected="" if right is None or place.limits.drawn else show(right),
         causes=causes_of(problem),
-        picture=lambda: _draw(returned, right(), place.path),
+        picture=lambda: _draw(returned, right, place.path),
     )
 
 
@@ -49,10 +48,14 @@ def _introduction(place: Place) -> str:
     )
 
 
-def _right_tree(X: pd.DataFrame, y: np.ndarray, place: Place, expected: Node) -> Node:
-    """A right tree that breaks ties as theirs does, so that the wrong node is in both."""
-    if _asks_the_same(expected, place):
-        return expected
+def _right_tree(X: pd.DataFrame, y: np.ndarray, place: Place, expected: Node) -> Node | None:
+    """Under a minimum leaf size the library may ask what the exercises forbid, and give none."""
+    tree = expected if _asks_the_same(expected, place) else _regrown(X, y, place)
+    return None if first_problem(tree, place.root.rows, place.limits) else tree
+
+
+def _regrown(X: pd.DataFrame, y: np.ndarray, place: Place) -> Node:
+    """A tree that breaks ties as theirs does, so that the wrong node is in both."""
 
     def grown(rows: Rows, depth: int) -> Node:
         limits, kept = place.limits, list(rows.positions)
@@ -69,8 +72,7 @@ def _right_tree(X: pd.DataFrame, y: np.ndarray, place: Place, expected: Node) ->
             for key, rows in (step.split.branches if step.split else {}).items()
         }
         tree = Node(step.rows.majority, step.node.feature, step.node.threshold, branches)
-    # Under a minimum leaf size, the library may ask a question that the exercises forbid.
-    return expected if first_problem(tree, place.root.rows, place.limits) else tree
+    return tree
 
 
 def _asks_the_same(node: Node, place: Place) -> bool:
@@ -81,7 +83,8 @@ def _asks_the_same(node: Node, place: Place) -> bool:
     return True
 
 
-def _draw(theirs: Any, right: Node, path: tuple[Any, ...]) -> Any:
+def _draw(theirs: Any, right: Node | None, path: tuple[Any, ...]) -> Any:
     from dtree_ref.figures import draw_trees
 
-    return draw_trees({"Your tree": theirs, "A right tree": right}, highlight=path)
+    trees = {"Your tree": theirs} | ({} if right is None else {"A right tree": right})
+    return draw_trees(trees, highlight=path)

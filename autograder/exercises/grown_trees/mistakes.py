@@ -1,10 +1,11 @@
 """What to tell someone whose tree has gone wrong, for every exercise that grows one.
 
-A mistake with no `when` is named by the causes of the wrong nodes. The narrower come first.
+Each is named by the causes of the wrong nodes. The narrower come first.
 """
 
 from autograder.checking import Mistake
 from autograder.exercises.grown_trees.crashes import CRASHES, ENDLESS, WRONG_FORMS
+from autograder.exercises.grown_trees.habits import habit
 
 _PARTS = {
     "fields_out_of_order": "A column's name has landed in the wrong field of a Node. The order is "
@@ -37,6 +38,8 @@ _PARTS = {
     "reach this node, not from the whole table.",
     "sides_swapped": "Your tree would be right with every False and True branch exchanged. True "
     "is for the rows at or above the threshold.",
+    "same_rows": "A node asks the very question that its parent asked, so it was grown from its "
+    "parent's rows. Pass on only the rows that go down the branch.",
     "splits_pure": "You go on asking when every row has the same label. No question can improve "
     "on such a group: test for it before you look for one.",
     "useless_question": "You ask about a column in which the node's rows are all alike, so every "
@@ -61,12 +64,12 @@ _PARTS = {
     "hold the class itself.",
 }
 _GROWTH = {
-    "same_rows": "A node asks the very question that its parent asked, so it was grown from its "
-    "parent's rows. Pass on only the rows that go down the branch.",
     "stops_at_zero_gain": "You stop when the best question gains nothing. Such a question can "
     "open the way for one that gains a lot, so go on while the rows are mixed and can be split.",
     "no_recursion": "Your trees stop after one question, even where a branch is still mixed. A "
     "branch's rows are a table in their own right: what would you do with such a table?",
+    "fixed_levels": "Your trees stop after two questions. Each branch is getting a stump, where "
+    "it needs a whole tree, however deep that turns out to be.",
     "feature_not_reused": "Once a column has been asked about, you never ask about it further "
     "down. A number column can be cut again at another threshold, so keep all the columns.",
     "features_shared": "A column that was used on one branch is missing from the branches grown "
@@ -93,10 +96,10 @@ _CHOICES = {
     "it come from the same column, and the same rows, as the rest of the question?",
     "text_only": "You choose a text column even when a number column gains more. Both kinds "
     "should enter the same contest, on their gains.",
-    "numbers_scored_as_text": "Your number columns compete as if every value had a branch to "
-    "itself, which flatters them. A number column's gain is that of its best threshold.",
     "numbers_only": "You choose a number column even when a text column gains more. Both kinds "
     "should enter the same contest, on their gains.",
+    "numbers_scored_as_text": "Your number columns compete as if every value had a branch to "
+    "itself, which flatters them. A number column's gain is that of its best threshold.",
     "lowest_gain": "You choose the question that gains least. Gain is what a question clears up, "
     "so more is better: check the direction of your comparison.",
     "first_column": "You settle for the first column that can be asked about, though a later one "
@@ -137,7 +140,7 @@ _LIMITS = {
 
 
 def _named(advice: dict[str, str]) -> tuple[Mistake, ...]:
-    return tuple(Mistake(*pair) for pair in advice.items())
+    return tuple(Mistake(cause, words, when=habit(cause)) for cause, words in advice.items())
 
 
 CHOICE_MISTAKES = _named(_CHOICES)

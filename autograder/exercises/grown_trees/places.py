@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from autograder.checking.compare import TOLERANCE
@@ -57,14 +58,22 @@ class Place:
         return [split for split in self.rows.splits if split.smallest >= self.limits.min_leaf]
 
     @cached_property
+    def column_bests(self) -> list[Split]:
+        """Each column's best question, or all that tie for that."""
+        columns = groupby(self.allowed, key=lambda split: split.feature)
+        return [split for _, splits in columns for split in best_of(splits)]
+
+    def best_without(self, features: list[Any]) -> list[Split]:
+        return best_of(split for split in self.allowed if split.feature not in features)
+
+    @cached_property
     def right_splits(self) -> list[Split]:
         """The questions that may be asked here. There are none where a leaf belongs."""
         if self.is_pure or self.is_at_depth_limit:
             return []
         if self.limits.drawn is None:
             return best_of(self.allowed)
-        features = self.rows.table.columns
-        bests = [s for f in features for s in best_of(a for a in self.allowed if a.feature == f)]
+        features, bests = self.rows.table.columns, self.column_bests
         may_be_better = len(features) - min(self.limits.drawn, len(features))
         return [
             split

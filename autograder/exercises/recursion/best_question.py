@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -5,15 +7,16 @@ import pandas as pd
 from numpy.random import Generator
 
 import dtree_ref
-from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, every_failure
-from autograder.checking.compare import is_number
+from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, every_failure, same
 from autograder.exercises.grown_trees import Limits, Place, all_rows
 from autograder.exercises.grown_trees.causes import question_signs
 from autograder.exercises.grown_trees.crashes import always_raises, has_constant_column, rows_of
+from autograder.exercises.grown_trees.habits import CHOOSERS, Chooser, fits
 from autograder.exercises.grown_trees.mistakes import CHOICE_MISTAKES, growing_mistakes
 from autograder.exercises.grown_trees.problems import question_words
 from autograder.exercises.recursion.given_tables import (
     ALIKE,
+    CLOSE_CALL,
     NUMBER_WINS,
     ONE_NUMBER,
     ONE_TEXT,
@@ -50,15 +53,40 @@ def _asks_constant_column(trial: Trial) -> bool:
     return len(set(rows_of(trial).values(trial.returned[0]))) == 1
 
 
-def _has_gain_for_threshold(trial: Trial) -> bool:
-    split = rows_of(trial).asked(*trial.expected)
-    return split is not None and abs(trial.returned[1] - split.gain) < 1e-6
+def _returns_gain(trials: Sequence[Trial]) -> bool:
+    """The gain is returned by itself, or beside the feature for text and numbers alike."""
+
+    def shows_it(trial: Trial) -> bool:
+        gain = max(split.gain for split in rows_of(trial).splits)
+        return same(trial.returned, gain) or same(trial.returned[1], gain)
+
+    return all(map(shows_it, (trial for trial in trials if trial.expected is not None)))
+
+
+def _refuses_zero_gain(trial: Trial) -> bool:
+    no_question = trial.outcome.finished and trial.returned in (None, [None, None])
+    return no_question and (trial.expected is None or _gains_nothing(trial))
+
+
+def _for_one_question(mistake: Mistake) -> Mistake:
+    """A wrong way of choosing is named only if it gives every result, the right ones too."""
+
+    def gives(chooser: Chooser, trial: Trial) -> bool:
+        place = Place(None, rows_of(trial), Limits())
+        if trial.returned is None:
+            return trial.outcome.finished and fits(chooser, place, None)
+        return place.rows.asked(*trial.returned) in chooser(place)
+
+    def when(trials: Sequence[Trial]) -> bool:
+        return any(all(gives(chooser, t) for t in trials) for chooser in CHOOSERS[mistake.id])
+
+    return replace(mistake, when=when) if mistake.id in CHOOSERS else mistake
 
 
 EXERCISE = Exercise(
     name="best_question",
     right=dtree_ref.best_question,
-    examples=[case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN)],
+    examples=[case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN, CLOSE_CALL)],
     edge_cases=[
         case(
             *table(["no", "yes"], age=[7, 7], hours=[1, 4]),
@@ -96,7 +124,7 @@ EXERCISE = Exercise(
             "gain_returned",
             "You return how much the best question gains. The tree needs the question itself: "
             "its feature and its threshold.",
-            when=every_failure(lambda t: is_number(t.returned) or _has_gain_for_threshold(t)),
+            when=_returns_gain,
         ),
         Mistake(
             "pair_of_nones",
@@ -109,13 +137,8 @@ EXERCISE = Exercise(
             "When the best gain is 0 you find no question. A question that gains nothing still "
             "counts. What does your best gain start at, and can 0 beat it?",
             when=lambda trials: (
-                any(t.fault and _gains_nothing(t) for t in trials)
-                and all(
-                    t.returned in (None, [None, None])
-                    for t in trials
-                    if t.fault and t.outcome.finished
-                )
-                and all(t.outcome.finished and t.case.edge for t in trials if t.fault)
+                every_failure(_refuses_zero_gain)(trials)
+                and any(t.fault and t.expected for t in trials)
             ),
         ),
         Mistake(
@@ -146,7 +169,13 @@ EXERCISE = Exercise(
             "threshold_for_text",
             "A text column is being searched for a threshold. Give `is_number_column` the "
             "column's values, and score the two kinds of column in their own ways.",
-            when=always_raises(r"\w+: .*(not a number|could not convert|must be numbers)"),
+            when=always_raises(r"ValueError: .*only a number can be compared"),
+        ),
+        Mistake(
+            "name_for_column",
+            "You pass a column's name where its values are needed. Looping over a table gives "
+            "names: use each one to fetch its column.",
+            when=always_raises(r"TypeError: Expected a list or an array of values, not str"),
         ),
         Mistake(
             "pair_compared",
@@ -155,7 +184,7 @@ EXERCISE = Exercise(
             when=always_raises(r"TypeError: '[<>]=?' not supported .*'tuple'"),
         ),
         *growing_mistakes("feature_is_position"),
-        *CHOICE_MISTAKES,
+        *map(_for_one_question, CHOICE_MISTAKES),
     ],
     hints=[
         "Hold a contest. Each column that varies enters its own best question, and the highest "

@@ -12,12 +12,17 @@ from dtree_ref.walking import branch_key
 Row = dict[str, Any]
 
 
+def choose_branch(node: Node, row: Row) -> Any:
+    # Looked up here, so that asking a leaf raises the KeyError that a learner's version would.
+    return branch_key(node, {node.feature: row[node.feature]})
+
+
 def _question_and_row(rng: Generator) -> Case:
     return case(random_tree(rng, 1), random_row(rng))
 
 
 def _strict(node: Node, row: Row) -> Any:
-    return branch_key(node, row) and row[node.feature] != node.threshold
+    return row[node.feature] != node.threshold and branch_key(node, row)
 
 
 def _swapped(node: Node, row: Row) -> Any:
@@ -56,7 +61,7 @@ READING_SLIPS = (
 
 EXERCISE = Exercise(
     name="choose_branch",
-    right=branch_key,
+    right=choose_branch,
     examples=[
         case(HOURS, {"hours": 6}),
         case(HOURS, {"age": 20, "hours": 4}),

@@ -19,11 +19,17 @@ NUMBER_WINS = table(
 # Cutting off one row wins here, unless the branches are weighted by size.
 UNEVEN = table([3, 3, 7, 3], age=[1, 4, 7, 10])
 CUT_TWICE = table(["no", "yes", "no"], hours=[8, 5, 2])
-# Both branches of the root need the same second question.
+# Each branch of the root needs the same second question, and lacks one of its values.
 SHARED_QUESTION = table(
-    ["pear", "apple", "plum", "pear", "plum"],
-    colour=["green", "green", "red", "red", "red"],
-    shape=["long", "round", "round", "long", "round"],
+    ["apple", "pear", "plum", "apple", "orange", "orange"],
+    colour=["green", "green", "red", "red", "blue", "blue"],
+    shape=["flat", "round", "flat", "long", "round", "long"],
+)
+# Gini impurity and gain ratio would both choose the other column.
+CLOSE_CALL = table(
+    [7, 3, 3, 12, 12, 3],
+    weight=[2, 10, 1, 0, 10, 9],
+    size=["medium", "medium", "large", "large", "small", "small"],
 )
 ALIKE = table(["yes", "no", "no"], wind=["weak"] * 3, hours=[2] * 3)
 XOR = table([0, 1, 1, 0], a=[0, 0, 1, 1], b=[0, 1, 0, 1])

@@ -5,6 +5,7 @@ from numpy.random import Generator
 from autograder.checking import Case, Exercise, Mistake, case
 from autograder.exercises.grown_trees import NODE_MISTAKES, Limits, tree_fault
 from autograder.exercises.recursion.given_tables import (
+    CLOSE_CALL,
     NUMBER_WINS,
     ONE_NUMBER,
     ONE_TEXT,
@@ -14,13 +15,16 @@ from autograder.exercises.recursion.given_tables import (
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 
-# A stump's table always has a question to ask, and its branches are all leaves.
-_CANNOT_HAPPEN = {
+# These show only in a taller tree, or on a table with nothing to ask.
+_NOT_SEEN = {
     "branch_is_none",
     "empty_branch",
     "empty_group",
+    "first_column_skipped",
     "labels_not_split",
+    "last_column_skipped",
     "no_question_unchecked",
+    "same_rows",
     "splits_pure",
     "useless_question",
 }
@@ -31,14 +35,14 @@ def _stump(X: pd.DataFrame, y: np.ndarray) -> Node:
 
 
 def _any_table(rng: Generator) -> Case:
-    return case(*random_table(rng, rows=8, text=1, numbers=1))
+    return case(*random_table(rng, rows=8, text=2, numbers=1))
 
 
 EXERCISE = Exercise(
     name="grow_stump",
     right=_stump,
     examples=[
-        *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN)),
+        *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN, CLOSE_CALL)),
         case(*table(["no", "yes", "yes", "no"], wind=["weak", "weak", "weak", "strong"])),
         case(*table(["yes", "no", "yes", "yes", "no"], age=[1, 1, 4, 4, 1])),
     ],
@@ -51,7 +55,7 @@ EXERCISE = Exercise(
             "Your tree asks a second question. That is the next exercise: in a stump, every "
             "branch ends in a leaf, however mixed its rows are.",
         ),
-        *(mistake for mistake in NODE_MISTAKES if mistake.id not in _CANNOT_HAPPEN),
+        *(mistake for mistake in NODE_MISTAKES if mistake.id not in _NOT_SEEN),
     ],
     hints=[
         "Three tools do the work: `best_question` picks the question, `split_rows` sorts the rows "

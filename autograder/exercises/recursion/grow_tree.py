@@ -4,6 +4,7 @@ from autograder.checking import Case, Exercise, case
 from autograder.exercises.grown_trees import GROWING_MISTAKES, tree_fault
 from autograder.exercises.recursion.given_tables import (
     ALIKE,
+    CLOSE_CALL,
     CUT_TWICE,
     NUMBER_WINS,
     ONE_NUMBER,
@@ -34,7 +35,7 @@ EXERCISE = Exercise(
     examples=[
         case(*table(["pass", "pass"], hours=[1, 4])),
         *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, CUT_TWICE, UNEVEN)),
-        *(case(*t) for t in (NUMBER_WINS, SHARED_QUESTION)),
+        *(case(*t) for t in (NUMBER_WINS, SHARED_QUESTION, CLOSE_CALL)),
     ],
     edge_cases=[
         case(*XOR, note="the first question gains nothing"),

@@ -4,7 +4,7 @@ from typing import Any
 from numpy.random import Generator
 
 from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure
-from autograder.exercises.grown_trees.crashes import always_raises, raised
+from autograder.exercises.grown_trees.crashes import always_raises, only_raises, raised
 from autograder.exercises.recursion.choose_branch import READING_SLIPS, Row
 from autograder.exercises.recursion.given_trees import (
     AGES,
@@ -61,9 +61,11 @@ def _guesses_from_below(trial: Trial) -> bool:
     return trial.returned in [visit.node.label for visit in walk(_path(trial)[-1])[1:]]
 
 
-def _fails_at_numbers(trials: Sequence[Trial]) -> bool:
-    failures = [trial for trial in trials if trial.fault]
-    return all(raised(trial, r"KeyError: -?[\d.]+$") for trial in failures)
+def _asks_root_again(tree: Node, row: Row) -> Any:
+    node = tree
+    while node.branches and branch_key(tree, row) in node.branches:
+        node = node.branches[branch_key(tree, row)]
+    return node.label
 
 
 EXERCISE = Exercise(
@@ -116,6 +118,12 @@ EXERCISE = Exercise(
             like=lambda tree, row: decision_path(tree, row)[-2:][0].label,
         ),
         Mistake(
+            "wrong_question_asked",
+            "You put the root's question at every step. After a move, the question is that of the "
+            "node you have moved to.",
+            like=_asks_root_again,
+        ),
+        Mistake(
             "text_node_as_leaf",
             "You stop at the first question about text. Its threshold is None, like a leaf's, so "
             "the threshold cannot tell them apart. What does only a leaf lack?",
@@ -162,7 +170,7 @@ EXERCISE = Exercise(
             "number_not_compared",
             "You use the row's number as a key, and the only keys at that node are False and "
             "True. Compare it with the threshold first, as `choose_branch` does.",
-            when=_fails_at_numbers,
+            when=only_raises(r"KeyError: -?[\d.]+$"),
         ),
         Mistake(
             "unseen_crashes",
@@ -209,7 +217,7 @@ EXERCISE = Exercise(
             "leaf_not_noticed",
             "You reach a leaf and ask its question, but a leaf has none: its feature is None. "
             "A leaf's `branches` is an empty dict, which is not the same as None.",
-            when=always_raises(r"KeyError: None$|AbsentColumn: The tree asks about None"),
+            when=always_raises(r"KeyError: None$"),
         ),
         Mistake(
             "label_converted",

@@ -71,8 +71,9 @@ def _keeps_old_rules(trials: Sequence[Trial]) -> bool:
 
 def _is_nested(trial: Trial) -> bool:
     def rules_in(value: Any) -> Rules:
-        is_rule = len(value) == 2 and not isinstance(value[1], list)
-        return [value] if is_rule else [rule for part in value for rule in rules_in(part)]
+        if not isinstance(value, list) or (len(value) == 2 and not isinstance(value[1], list)):
+            return [value]
+        return [rule for part in value for rule in rules_in(part)]
 
     return same(rules_in(trial.returned), trial.expected)
 

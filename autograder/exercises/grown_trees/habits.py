@@ -1,0 +1,148 @@
+"""Wrong ways to choose a question or a label.
+
+One wrong node fits many of these by chance, so one is named only if the other nodes fit it too.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from math import log2
+from typing import Any
+
+from autograder.checking import Trial
+from autograder.checking.compare import TOLERANCE
+from autograder.exercises.grown_trees.crashes import When, has_cause, rows_of
+from autograder.exercises.grown_trees.places import Place, places
+from autograder.exercises.grown_trees.rows import Rows, Split, best_of
+from dtree_ref import Node
+
+Chooser = Callable[[Place], list[Split]]  # the questions that it might ask; none for a leaf
+Score = Callable[[Split], float]
+
+
+def _summed_entropy(split: Split) -> float:
+    return sum(rows.entropy for rows in split.branches.values())
+
+
+def _gini_purity(split: Split) -> float:
+    return sum(n * n / len(rows) for rows in split.branches.values() for n in rows.counts.values())
+
+
+def _gain_ratio(split: Split) -> float:
+    sizes = [len(rows) for rows in split.branches.values()]
+    return split.gain / sum(n / sum(sizes) * log2(sum(sizes) / n) for n in sizes)
+
+
+def _scoring(*scores: Score) -> list[Chooser]:
+    """A score may be used for every threshold, or only between the columns' best questions."""
+
+    def choosers(score: Score) -> list[Chooser]:
+        return [lambda p: best_of(p.allowed, score), lambda p: best_of(p.column_bests, score)]
+
+    return [chooser for score in scores for chooser in choosers(score)]
+
+
+def _one_column(end: int) -> list[Chooser]:
+    """The first or last of the columns that vary, or of those that gain."""
+
+    def at_end(splits: list[Split]) -> list[Split]:
+        return [split for split in splits if split.feature == splits[end].feature]
+
+    return [
+        lambda p: at_end(p.column_bests),
+        lambda p: at_end([split for split in p.column_bests if split.gain > TOLERANCE]),
+    ]
+
+
+def _skipping(end: int) -> list[Chooser]:
+    return [lambda p: p.best_without([list(p.rows.table.columns)[end]])]
+
+
+def _one_kind(text: bool) -> list[Chooser]:
+    def of_kind(place: Place) -> list[Split]:
+        return best_of(split for split in place.allowed if (split.threshold is None) == text)
+
+    return [of_kind, lambda place: of_kind(place) or best_of(place.allowed)]
+
+
+CHOOSERS: dict[str, list[Chooser]] = {
+    "text_only": _one_kind(text=True),
+    "numbers_only": _one_kind(text=False),
+    "numbers_scored_as_text": [
+        lambda p: best_of(p.column_bests, lambda split: p.rows.split(split.feature, None).gain)
+    ],
+    "lowest_gain": _scoring(lambda split: -split.gain),
+    "first_column": _one_column(0),
+    "last_column": _one_column(-1),
+    "first_column_skipped": _skipping(0),
+    "last_column_skipped": _skipping(-1),
+    "unweighted_gain": [
+        lambda p: best_of(p.allowed, lambda split: -_summed_entropy(split)),
+        lambda p: best_of(p.allowed, lambda split: -_summed_entropy(split) / len(split.branches)),
+    ],
+    "other_score": _scoring(_gini_purity, _gain_ratio),
+}
+LABELLERS: dict[str, list[Callable[[Rows], list[Any]]]] = {
+    "first_label": [lambda rows: rows.labels[:1]],
+    "last_label": [lambda rows: rows.labels[-1:]],
+    "minority_label": [
+        lambda rows: [label for label, n in rows.counts.items() if n == min(rows.counts.values())]
+    ],
+    "label_by_order": [lambda rows: [min(rows.labels)], lambda rows: [max(rows.labels)]],
+}
+
+
+def fits(chooser: Chooser, place: Place, split: Split | None) -> bool:
+    return split in chooser(place) if split else not chooser(place)
+
+
+def has_equal_branches(place: Place) -> bool:
+    return all(a == b for a, b in pairwise(place.node.branches.values()))
+
+
+def habit(cause: str) -> When | None:
+    """A `when` for a cause that the other nodes must bear out, or None for any other cause."""
+    if cause in CHOOSERS:
+        return _borne_out(cause, _chooses_so)
+    if cause in LABELLERS:
+        return _borne_out(cause, _labels_so)
+    if cause == "same_branch_twice":
+        return _borne_out(cause, lambda _, trials: all(map(has_equal_branches, _nodes(trials))))
+    if cause in ("threshold_rounded", "threshold_is_value"):
+        # Such a threshold can also send every row one way, and so never end.
+        return lambda trials: _borne_out(cause, lambda _, ended: any(t.fault for t in ended))(
+            [trial for trial in trials if not trial.outcome.stopped]
+        )
+    depth = {"always_a_leaf": 0, "no_recursion": 1, "fixed_levels": 2}.get(cause)
+    if depth is None:
+        return None
+    return _borne_out(cause, lambda _, trials: all(p.depth <= depth for p in _nodes(trials)))
+
+
+def _borne_out(cause: str, holds: Callable[[str, Sequence[Trial]], bool]) -> When:
+    return lambda trials: (
+        all(has_cause(trial, cause) for trial in trials if trial.fault) and holds(cause, trials)
+    )
+
+
+def _nodes(trials: Sequence[Trial]) -> list[Place]:
+    everything = (place for trial in trials for place in places(trial.returned, rows_of(trial)))
+    return [place for place in everything if isinstance(place.node, Node)]
+
+
+def _chooses_so(cause: str, trials: Sequence[Trial]) -> bool:
+    if any(len(trial.args) > 2 for trial in trials):
+        # Further arguments may narrow the choice, so the wrong nodes are the only evidence.
+        return sum(trial.fault is not None for trial in trials) >= 3
+    asking = [place for place in _nodes(trials) if place.split]
+    return any(all(fits(chooser, p, p.split) for p in asking) for chooser in CHOOSERS[cause])
+
+
+def _labels_so(cause: str, trials: Sequence[Trial]) -> bool:
+    """Leaves and questions are often labelled by different lines, so either kind will do."""
+    mixed = [place for place in _nodes(trials) if not place.is_pure]
+    kinds = ([p for p in mixed if p.node.branches], [p for p in mixed if not p.node.branches])
+    return any(
+        kind and all(place.node.label in labeller(place.rows) for place in kind)
+        for kind in kinds
+        for labeller in LABELLERS[cause]
+    )

@@ -1,0 +1,163 @@
+from tests.answers.recursion.edits import slips
+
+COUNT = """
+def count_leaves(tree):
+    if tree.branches == {}:
+        return 1
+    total = 0
+    for child in tree.branches.values():
+        total += count_leaves(child)
+    return total
+"""
+DEPTH = """
+def tree_depth(tree):
+    if tree.feature is None:
+        return 0
+    depths = []
+    for child in tree.branches.values():
+        depths.append(tree_depth(child))
+    return max(depths) + 1
+"""
+PASSED_DOWN = """
+def tree_rules(tree, path=()):
+    if not tree.branches:
+        return [(list(path), tree.label)]
+    found = []
+    for key, child in tree.branches.items():
+        found.extend(tree_rules(child, [*path, describe_branch(tree, key)]))
+    return found
+"""
+INSERTED = """
+def tree_rules(tree):
+    if not tree.branches:
+        return [([], tree.label)]
+    rules = []
+    for key in tree.branches:
+        for conditions, label in tree_rules(tree.branches[key]):
+            conditions.insert(0, describe_branch(tree, key))
+            rules.append((conditions, label))
+    return rules
+"""
+COLLECTED = """
+def tree_rules(tree):
+    rules = []
+    def visit(node, path):
+        if not node.branches:
+            rules.append((path.copy(), node.label))
+        for key, child in node.branches.items():
+            path.append(describe_branch(node, key))
+            visit(child, path)
+            path.pop()
+    visit(tree, [])
+    return rules
+"""
+CHILDREN, BOTH_SIDES = "tree.branches.values()", "(tree.branches[False], tree.branches[True])"
+INSERT = "conditions.insert(0, describe_branch(tree, key))"
+
+RIGHT = {
+    "count_leaves": [
+        COUNT,
+        "count_leaves = lambda tree: sum(map(count_leaves, tree.branches.values())) or 1",
+        """
+        def count_leaves(tree):
+            waiting, leaves = [tree], []
+            while waiting:
+                node = waiting.pop()
+                waiting.extend(node.branches.values())
+                leaves.append(node.feature is None)
+            return np.sum(leaves)
+        """,
+    ],
+    "tree_depth": [
+        DEPTH,
+        """
+        def tree_depth(tree, above=0):
+            return max((tree_depth(c, above + 1) for c in tree.branches.values()), default=above)
+        """,
+        """
+        def tree_depth(tree):
+            level, depth = [tree], -1
+            while level:
+                level = [child for node in level for child in node.branches.values()]
+                depth += 1
+            return depth
+        """,
+    ],
+    "tree_rules": [
+        PASSED_DOWN,
+        INSERTED,
+        COLLECTED,
+        """
+        def tree_rules(tree):
+            waiting = [((), tree)]
+            while waiting:
+                path, node = waiting.pop()
+                if not node.branches:
+                    yield path, node.label
+                for key, child in node.branches.items():
+                    waiting.append((path + (describe_branch(node, key),), child))
+        """,
+    ],
+}
+
+WRONG = slips(
+    "count_leaves",
+    ("all_nodes", COUNT, "total = 0", "total = 1"),
+    ("leaf_counts_nothing", COUNT, "return 1", "return 0"),
+    ("always_one", COUNT, "    return total", "        return total"),
+    ("always_one", COUNT, "+=", "="),
+    ("result_dropped", COUNT, "total += ", ""),
+    ("root_branches_only", COUNT, "count_leaves(child)", "1"),
+    ("same_node_again", COUNT, "count_leaves(child)", "count_leaves(tree)"),
+    ("keys_not_nodes", COUNT, ".values()", ""),
+    ("keys_not_nodes", COUNT, ".values()", ".items()"),
+    ("false_and_true_only", COUNT, CHILDREN, BOTH_SIDES),
+    ("no_such_field", COUNT, CHILDREN, "(tree.left, tree.right)"),
+    (
+        "count_carries_over",
+        COUNT,
+        *("def count_leaves(tree):", "def count_leaves(tree, seen=[]):"),
+        *("return 1", "seen.append(tree)", "return total", "return len(seen)"),
+    ),
+)
+WRONG += slips(
+    "tree_depth",
+    ("leaf_counted", DEPTH, "return 0", "return 1"),
+    ("own_question_forgotten", DEPTH, " + 1", ""),
+    ("depths_added", DEPTH, "max(", "sum("),
+    ("first_branch_only", DEPTH, "    return max", "        return max"),
+    ("no_base_case", DEPTH, "tree.feature", "tree.branches"),
+    ("same_node_again", DEPTH, "tree_depth(child)", "tree_depth(tree)"),
+    ("keys_not_nodes", DEPTH, ".values()", ""),
+    ("false_and_true_only", DEPTH, CHILDREN, BOTH_SIDES),
+    ("no_such_field", DEPTH, CHILDREN, "tree.children"),
+)
+WRONG += slips(
+    "tree_rules",
+    ("conditions_reversed", INSERTED, "insert(0, ", "append("),
+    ("last_condition_only", PASSED_DOWN, "*path, ", ""),
+    ("no_conditions", COLLECTED, "path.copy()", "path"),
+    ("conditions_as_text", PASSED_DOWN, "list(path)", "' and '.join(path)"),
+    ("first_branch_only", INSERTED, "    return rules", "        return rules"),
+    ("no_rules", PASSED_DOWN, "found.extend", ""),
+    ("no_rules", INSERTED, "[([], tree.label)]", "[]"),
+    ("old_rules_kept", COLLECTED, "(tree):\n    rules = []", "(tree, rules=[]):"),
+    ("rules_for_questions", COLLECTED, "if not node.branches", "if True"),
+    ("conditions_leak", COLLECTED, "path.pop()", "pass"),
+    ("conditions_leak", COLLECTED, "path.pop()", "pass", "path.copy()", "path"),
+    ("rules_nested", PASSED_DOWN, "extend", "append"),
+    (
+        "rules_nested",
+        PASSED_DOWN,
+        "extend",
+        "append",
+        "[(list(path), tree.label)]",
+        "path, tree.label",
+    ),
+    ("leaf_gives_bare_rule", INSERTED, "[([], tree.label)]", "([], tree.label)"),
+    ("text_plus_list", INSERTED, INSERT, "conditions = describe_branch(tree, key) + conditions"),
+    ("same_node_again", PASSED_DOWN, "tree_rules(child", "tree_rules(tree"),
+    ("keys_not_nodes", INSERTED, "tree.branches[key]", "key"),
+    ("false_and_true_only", INSERTED, "in tree.branches:", "in (False, True):"),
+    ("no_such_field", INSERTED, "tree.branches[key]", "tree[key]"),
+)
