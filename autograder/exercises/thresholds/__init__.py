@@ -1,4 +1,10 @@
-"""Lesson 03."""
+"""Lesson 03: where should a column of numbers be cut?"""
 
-EXERCISES = ()
+EXERCISES = (
+    "split_at",
+    "threshold_gain",
+    "candidate_thresholds",
+    "best_threshold",
+    "running_counts",
+)
 GIVEN = ()

@@ -1,0 +1,56 @@
+"""Ways to recognise a mistake that several of this lesson's exercises share."""
+
+from collections.abc import Callable, Sequence
+
+from autograder.checking import Mistake, Trial, every_failure, same
+from autograder.checking.plain import plain
+
+When = Callable[[Sequence[Trial]], bool]
+
+
+def always(holds: Callable[[Trial], object]) -> When:
+    """Every trial shows it, the right ones too."""
+    return lambda trials: all(holds(trial) for trial in trials)
+
+
+def any_of(*tests: When) -> When:
+    """One of several forms of a mistake accounts for all the trials."""
+    return lambda trials: any(test(trials) for test in tests)
+
+
+def gives(*versions: Callable[..., object]) -> When:
+    """One of these wrong versions gives the same result as the answer on every trial."""
+    return lambda trials: any(
+        all(same(trial.returned, plain(version(*trial.args))) for trial in trials)
+        for version in versions
+    )
+
+
+def raises(error: str, *phrases: str) -> When:
+    """Every failure is this error, with one of the phrases in its text if any are given."""
+    return every_failure(
+        lambda trial: (
+            trial.outcome.error == error
+            and any(phrase in trial.outcome.error_text for phrase in phrases or [""])
+        )
+    )
+
+
+PAST_THE_END = Mistake(
+    "past_the_end",
+    "Your code asks for an item beyond the end. The last value has no neighbour after it, so "
+    "there is one gap fewer than there are distinct values.",
+    when=raises("IndexError", "out of bounds", "out of range"),
+)
+WHOLE_COLUMN_IN_IF = Mistake(
+    "whole_column_compared",
+    "Comparing a whole array gives an answer for every row, but `if`, `and` and `not` need just "
+    "one. Take the rows one at a time, or use the array of answers to pick rows out.",
+    when=raises("ValueError", "truth value of an array"),
+)
+SORT_RETURNS_NONE = Mistake(
+    "sort_returns_none",
+    "Something that should hold values is None. Methods such as `.sort()` and `.append()` change "
+    "their object and return None, so their result is no use to keep.",
+    when=raises("TypeError", "'NoneType' has no len", "'NoneType' object is not"),
+)
