@@ -28,6 +28,20 @@ def learn(
     open_lab(folder, browser, port)
 
 
+@app.command(rich_help_panel="Learning")
+def progress(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="DIR", help="Your lessons.", show_default="my-lessons, or here"),
+    ] = None,
+) -> None:
+    """Show what is solved in your saved notebooks, what is next, and your notes."""
+    from autograder.study.progress import progress_in
+    from autograder.study.summary import print_progress
+
+    print_progress(progress_in(folder or (DEFAULT_FOLDER if DEFAULT_FOLDER.is_dir() else Path())))
+
+
 @app.command(rich_help_panel="Writing lessons")
 def build(
     check: Annotated[bool, typer.Option("--check", help="Only say if they are current.")] = False,
