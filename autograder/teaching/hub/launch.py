@@ -1,0 +1,87 @@
+"""Start JupyterHub.
+
+Its configuration is handed over in memory: there is no file whose failure to load would leave
+JupyterHub on its defaults, which listen on every address.
+"""
+
+import os
+from typing import Any
+
+from filelock import FileLock, Timeout
+from traitlets.config import Config
+
+from autograder.errors import UserError
+from autograder.teaching.hub.requirements import find_proxy, hub_problems, port_problems, require
+from autograder.teaching.hub.screens import write_lab_config
+from autograder.teaching.hub.state import Hub, python_module, search_path
+
+_LOOPBACK = "127.0.0.1"
+_PACKAGE = "autograder.teaching.hub"
+
+
+def start(hub: Hub) -> None:
+    """Run until SIGINT or SIGTERM."""
+    require(*hub_problems(hub))
+    try:
+        with FileLock(hub.private / "running.lock", timeout=0):
+            require(*port_problems(_addresses_needed(hub)))
+            _serve(hub)
+    except Timeout:
+        raise UserError(f"The hub in {hub.folder} is already running.") from None
+
+
+def _serve(hub: Hub) -> None:
+    from jupyterhub.app import JupyterHub
+
+    os.umask(0o022)
+    write_lab_config(hub, "student")
+    write_lab_config(hub, "instructor")
+    config = hub_config(hub)
+    os.environ["PATH"] = f"{search_path()}:{os.getenv('PATH', '')}"
+    os.chdir(hub.private)  # for the database, the cookie secret and any jupyterhub_config.py
+    JupyterHub.instance(config=config).launch_instance([])
+
+
+def _addresses_needed(hub: Hub) -> list[tuple[str, int]]:
+    ip, port = hub.settings.ip, hub.settings.port
+    if (hub.private / "jupyterhub-proxy.pid").exists():  # JupyterHub ends a proxy that it left
+        return [(_LOOPBACK, port + 1)]
+    return [(ip, port), (_LOOPBACK, port + 1), (_LOOPBACK, port + 2)]
+
+
+def hub_config(hub: Hub) -> Config:
+    settings, c = hub.settings, Config()
+    c.JupyterHub.bind_url = settings.url
+    c.JupyterHub.ssl_cert, c.JupyterHub.ssl_key = settings.certificate, settings.key
+    c.JupyterHub.hub_bind_url = f"http://{_LOOPBACK}:{settings.port + 1}"
+    c.ConfigurableHTTPProxy.api_url = f"http://{_LOOPBACK}:{settings.port + 2}"
+    c.ConfigurableHTTPProxy.command = [find_proxy()]
+
+    c.JupyterHub.authenticator_class = f"{_PACKAGE}.logins.ClassAuthenticator"
+    c.JupyterHub.spawner_class = f"{_PACKAGE}.servers.ClassSpawner"
+    c.ClassAuthenticator.folder = c.ClassSpawner.folder = str(hub.folder)
+    c.Spawner.ip = _LOOPBACK
+    # When a class logs in at once, servers start slowly. That is no reason to give up on them.
+    c.Spawner.start_timeout = c.Spawner.http_timeout = 300
+
+    idle = round(settings.idle_minutes * 60)
+    interval = max(1, min(300, idle // 4))
+    c.JupyterHub.last_activity_interval = interval
+    c.JupyterHub.services = _services(hub, idle, interval)
+    culling = ["list:users", "read:users:activity", "read:servers", "delete:servers"]
+    c.JupyterHub.load_roles = [{"name": "culler", "scopes": culling, "services": ["culler"]}]
+    return c
+
+
+def _services(hub: Hub, idle: int, interval: int) -> list[dict[str, Any]]:
+    timing = [f"--timeout={idle}", f"--cull-every={interval}"]
+    return [
+        {"name": "culler", "command": python_module("jupyterhub_idle_culler", *timing)},
+        {"name": "memory", "command": python_module(f"{_PACKAGE}.memory", hub.folder)},
+        {
+            "name": "inbox",
+            "command": python_module(f"{_PACKAGE}.inbox", hub.folder),
+            "user": hub.staff_account,
+            "cwd": os.sep,
+        },
+    ]
