@@ -1,5 +1,6 @@
 """Commands that make a course and grade it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -15,11 +16,66 @@ def init(
     solutions: Annotated[
         Path | None, typer.Option(help="The solutions folder of a clone of the course.")
     ] = None,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A spreadsheet of the students.")
+    ] = None,
 ) -> None:
     """Make an nbgrader course folder, with the lessons ready to hand out."""
     from autograder.teaching.creating import create_course
+    from autograder.teaching.roster import enrol, read_roster
 
+    students = read_roster(roster) if roster else []
     course = create_course(folder, solutions)
+    with course.writing(), course.gradebook() as gradebook:
+        added = enrol(gradebook, students)
     print(f"The course is in {course.root}, with these lessons: {', '.join(course.lessons())}.")
+    if roster:
+        print(f"Students on the roster: {len(students)}, of whom {len(added)} new.")
     print("Hand out the notebooks in release/. Keep the rest private: it holds the solutions.")
     print("Put work in submitted/STUDENT/LESSON/, and run `dtree grade LESSON` in the course.")
+
+
+@app.command(rich_help_panel=_PANEL)
+def grade(
+    lesson: Annotated[str, typer.Argument(help="Such as 01_entropy, entropy or 1.")],
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="How many to run at once; default: one a core."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work again.")] = False,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Run students' code with all your own rights.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the work on this Dask cluster.")
+    ] = None,
+) -> None:
+    """Grade the work in submitted/, and say who needs attention."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from autograder.grading.workers import cluster_workers, local_workers
+    from autograder.teaching.coordinator import grade_class, sandbox_of
+    from autograder.teaching.course import open_course
+    from autograder.teaching.marks import standings
+    from autograder.teaching.summary import summarise
+
+    course, console = open_course(), Console(stderr=True)
+    lesson = course.find_lesson(lesson)
+    sandbox = replace(sandbox_of(course), confined=False) if unconfined else sandbox_of(course)
+    with cluster_workers(scheduler) if scheduler else local_workers(jobs, sandbox) as workers:
+        run = grade_class(
+            course,
+            lesson,
+            force=force,
+            sandbox=sandbox,
+            workers=workers,
+            track=lambda students: track(
+                students,
+                "Grading",
+                console=console,
+                transient=True,
+                disable=not console.is_terminal,
+            ),
+        )
+    print(*summarise(lesson, run, standings(course, lesson)), sep="\n")

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +17,7 @@ from autograder.grading.planning import Plan
 from autograder.grading.rendering import graded_notebook, ungraded_notebook
 from autograder.grading.results import Result
 from autograder.grading.supervising import run_job
+from autograder.grading.workers import Workers
 
 Key = TypeVar("Key")
 
@@ -51,10 +52,9 @@ def grade_many(
     work: Iterable[tuple[Key, Submission, Master]],
     seed: int | None,
     sandbox: Sandbox,
-    executor: Executor,
-    at_once: int,
+    workers: Workers,
 ) -> Iterator[tuple[Key, Result]]:
-    """Results as they come. No more than `at_once` submissions are held in memory."""
+    """Results as they come. Only a few submissions for each worker are held in memory."""
     running: dict[Future[Replies], tuple[Key, _Started]] = {}
 
     def collect() -> Iterator[tuple[Key, Result]]:
@@ -68,8 +68,8 @@ def grade_many(
             if isinstance(started, Result):
                 yield key, started
                 continue
-            running[executor.submit(run_job, started.job)] = key, started
-            if len(running) >= at_once:
+            running[workers.executor.submit(run_job, started.job)] = key, started
+            if len(running) >= 3 * workers.count:
                 yield from collect()
         while running:
             yield from collect()

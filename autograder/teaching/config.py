@@ -9,6 +9,7 @@ from autograder.grading.stubs import ClearAnswers
 
 def configure(c: Config) -> None:
     """Settings that follow this call in the file take precedence."""
+    c.Autograde.exporter_class = "autograder.teaching.autograde_hook.ConfinedGrading"
     c.GenerateAssignment.preprocessors = [
         ClearAnswers if step is ClearSolutions else step
         for step in GenerateAssignment.class_traits()["preprocessors"].default()

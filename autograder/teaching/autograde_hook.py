@@ -1,0 +1,54 @@
+"""Make `nbgrader autograde` and Formgrader's button grade as `dtree grade` does."""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import Autograde, NbGraderException
+
+from autograder.errors import UserError
+from autograder.teaching.coordinator import gradable, grade_class
+from autograder.teaching.course import Course, open_course
+from autograder.teaching.marks import standings
+
+
+class ConfinedGrading(NotebookExporter):
+    """Grades the whole batch when Autograde makes its exporter, and leaves it nothing to do.
+
+    That is the only hook that runs before nbgrader opens a student's files and can stop it.
+    """
+
+    def __init__(self, parent: Autograde, **options: Any) -> None:
+        super().__init__(parent=parent, **options)
+        parent.assignments = {}
+        try:
+            config = open_course(Path(parent.coursedir.root)).config
+            config.merge(getattr(parent.parent, "cli_config", {}))
+            course = Course(parent.coursedir, config)
+            for lesson in course.lessons():
+                if _matches(lesson, parent.coursedir.assignment_id):
+                    _grade(course, lesson, parent)
+        except UserError as error:
+            parent.log.error("%s", error)
+            raise NbGraderException(str(error)) from None
+
+
+def _grade(course: Course, lesson: str, autograde: Autograde) -> None:
+    students = [s for s in gradable(course, lesson) if _matches(s, course.directory.student_id)]
+    if not autograde.create_student:
+        with course.gradebook() as gradebook:
+            strangers = set(students) - {student.id for student in gradebook.students}
+        if strangers:
+            raise UserError(f"These students are not in the gradebook: {sorted(strangers)}")
+    run = grade_class(course, lesson, students=students, force=autograde.force)
+    for student in run.unchanged:
+        autograde.log.info("%s has not changed since it was graded.", student)
+    for standing in standings(course, lesson):
+        if standing.student in run.graded:
+            say = autograde.log.error if standing.status == "failed" else autograde.log.info
+            say("%s: %s. %s", standing.student, standing.status, " ".join(standing.notes))
+
+
+def _matches(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatchcase(name, pattern)
