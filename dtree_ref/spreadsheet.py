@@ -1,6 +1,7 @@
 """A spreadsheet's CSV file as a grid of text cells. Tables, rosters and gradebooks start here."""
 
 import csv
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -32,6 +33,8 @@ class Sheet:
     lines: list[int]  # The line of the file on which each row starts.
     separator: str
     header_row: int  # A position in `rows`.
+    text: str  # The whole file, which `encoding` turns back into its bytes.
+    encoding: str
 
     @property
     def header(self) -> list[str]:
@@ -50,14 +53,17 @@ def read_sheet(
     is_header: Callable[[list[str]], bool] | None = None,
     skip_spaces: bool = False,
     max_bytes: int = MAX_BYTES,
+    allow_utf16: bool = False,
 ) -> Sheet:
     """Read a UTF-8 file that is separated by commas, semicolons, tabs or bars.
 
     The header is the first row that `is_header` accepts or, failing that, the first that spans
     the table. `skip_spaces` drops spaces after a separator, so that a quote may follow them.
+    `allow_utf16` is for gradebooks: Blackboard's tab-separated ".xls" is UTF-16.
     """
     path = Path(path).expanduser()
-    text, first_line = _read_text(path, max_bytes), 1
+    whole, encoding = _read_text(path, max_bytes, allow_utf16)
+    text, first_line = whole, 1
     if declared := _SEPARATOR_LINE.match(text):
         separator, text, first_line = declared[1], text[declared.end() :], 2
     else:
@@ -77,10 +83,11 @@ def read_sheet(
         ) from None
     if not any(map(_has_text, rows)):
         raise SpreadsheetError(f"{path.name} is empty. It needs a row of column names, then rows.")
-    return Sheet(path.name, rows, lines[:-1], separator, _find_header(rows, is_header))
+    header_row = _find_header(rows, is_header)
+    return Sheet(path.name, rows, lines[:-1], separator, header_row, whole, encoding)
 
 
-def _read_text(path: Path, max_bytes: int) -> str:
+def _read_text(path: Path, max_bytes: int, allow_utf16: bool) -> tuple[str, str]:
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -92,14 +99,15 @@ def _read_text(path: Path, max_bytes: int) -> str:
         raise SpreadsheetError(
             f"{path.name} is over the limit of {max_bytes / 1e6:g} MB. Keep fewer rows or columns."
         )
+    encoding = json.detect_encoding(data) if allow_utf16 else "utf-8-sig"
     try:
-        text = data.decode("utf-8-sig")
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise SpreadsheetError(f"{path.name} is not UTF-8 text (line {line}). {SAVE_AS}") from None
     if "\0" in text:
         raise SpreadsheetError(f"{path.name} is not UTF-8 text. {SAVE_AS}")
-    return text
+    return text, encoding
 
 
 def _has_text(row: list[str]) -> bool:

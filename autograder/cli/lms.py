@@ -1,3 +1,190 @@
+"""Commands that bring work in, set deadlines and take marks out."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from autograder.errors import UserError
+
 app = typer.Typer()
+_PANEL = "Teaching"
+Lesson = Annotated[str, typer.Argument(metavar="LESSON", help="Such as 01_entropy, or 1.")]
+
+
+@app.command("import", rich_help_panel=_PANEL)
+def import_(
+    lesson: Lesson,
+    download: Annotated[
+        Path, typer.Argument(metavar="FILE", help="An LMS's zip, or a zip or folder of notebooks.")
+    ],
+    match: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SENDER=STUDENT", help="Say who a sender is. May be repeated."),
+    ] = None,
+    times: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Submission times: Moodle's worksheet, or id,submitted."),
+    ] = None,
+    timezone: Annotated[
+        str, typer.Option(metavar="ZONE", help="The LMS's zone, if it is not the due date's.")
+    ] = "",
+    plain: Annotated[
+        bool, typer.Option("--plain", help="The files are not from an LMS, whatever their names.")
+    ] = False,
+) -> None:
+    """Unpack a Canvas, Moodle, Blackboard or Brightspace download into submitted/."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from autograder.teaching.course import open_course
+    from autograder.teaching.lms.accounts import tell_import
+    from autograder.teaching.lms.importing import Options, import_download
+
+    pairs = [pair.rpartition("=") for pair in match or []]
+    if not all(sender and student for sender, _, student in pairs):
+        raise UserError("--match takes a sender and a student, as in --match 4021=student01.")
+    options = Options(plain, {sender: student for sender, _, student in pairs}, timezone, times)
+    course, console = open_course(), Console(stderr=True)
+    lesson = course.find_lesson(lesson)
+    result = import_download(
+        course,
+        lesson,
+        download,
+        options,
+        lambda attempts: track(
+            attempts, "Importing", console=console, transient=True, disable=not console.is_terminal
+        ),
+    )
+    _say(tell_import(result, lesson))
+
+
+@app.command(rich_help_panel=_PANEL)
+def export(
+    lesson: Lesson,
+    into: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A gradebook exported from your LMS.")
+    ] = None,
+    column: Annotated[
+        str, typer.Option(metavar="NAME", help="Its column, if not named for the lesson.")
+    ] = "",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")
+    ] = None,
+    scale: Annotated[bool, typer.Option(help="Scale marks to what the column is out of.")] = True,
+) -> None:
+    """Write the lesson's marks as CSV, or fill them into a copy of your LMS's gradebook."""
+    from autograder.teaching import exporting
+    from autograder.teaching.course import open_course
+    from autograder.teaching.lms.accounts import tell_filling, tell_lateness
+    from autograder.teaching.lms.filling import fill
+    from autograder.teaching.lms.gradebooks import find_column, read_gradebook
+    from autograder.teaching.lms.ledger import read_ledger
+
+    if column and not into:
+        raise UserError("--column names a column of a gradebook. Give that file with --into.")
+    course = open_course()
+    lesson = course.find_lesson(lesson)
+    marks, account = exporting.current_marks(course, lesson), []
+    if into:
+        book, students = read_gradebook(into), exporting.students_of(course, marks)
+        at = find_column(book, lesson, column)
+        filled = fill(book, at, marks, students, read_ledger(course, lesson), scale=scale)
+        data = filled.data
+        account += tell_filling(filled, book.sheet.header[at])
+        account += tell_lateness(marks, exporting.untimed(course, lesson, marks))
+        if not output and sys.stdout.isatty():
+            output = exporting.name_for_copy(into, lesson)
+    else:
+        data = exporting.marks_csv(marks)
+    if output:
+        exporting.write_marks(output, data, into)
+        account.append(f"Wrote {output}.")
+    else:
+        typer.echo(data, nl=False)
+    _say(account, err=True)
+
+
+@app.command(rich_help_panel="Deadlines")
+def due(
+    lesson: Lesson,
+    when: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WHEN]", help="Such as 2027-03-01 23:59 Europe/London, or none."),
+    ] = None,
+    timezone: Annotated[
+        str, typer.Option(metavar="ZONE", help="Such as America/New_York. It is remembered.")
+    ] = "",
+) -> None:
+    """Set a lesson's due date, or show it with its extensions."""
+    from autograder.teaching.course import open_course
+    from autograder.teaching.deadlines import deadline_of, set_due_date
+    from autograder.teaching.late_policy import late_policy
+    from autograder.teaching.lms.accounts import tell_deadline, tell_policy
+
+    if timezone and not when:
+        raise UserError("--timezone goes with a date, as in `dtree due 1 2027-03-01 23:59`.")
+    course = open_course()
+    lesson = course.find_lesson(lesson)
+    if when:
+        set_due_date(course, lesson, " ".join(when), timezone)
+    _say([*tell_deadline(lesson, deadline_of(course, lesson)), tell_policy(late_policy(course))])
+    _say_lateness(lesson)
+
+
+@app.command(rich_help_panel="Deadlines")
+def late(
+    percent: Annotated[
+        str | None,
+        typer.Argument(metavar="[PERCENT]", help="Of the mark, for each day late. 0 for none."),
+    ] = None,
+    grace: Annotated[
+        str | None, typer.Option(metavar="LENGTH", help="Lateness that is free: 15m, 2h, 1d or 0.")
+    ] = None,
+) -> None:
+    """Set the course's late policy, or show it."""
+    from autograder.teaching.course import open_course
+    from autograder.teaching.late_policy import late_policy, set_late_policy
+    from autograder.teaching.lms.accounts import tell_policy
+
+    course = open_course()
+    if percent is not None or grace is not None:
+        course = set_late_policy(course, percent, grace)
+    _say([tell_policy(late_policy(course))])
+
+
+@app.command(rich_help_panel="Deadlines")
+def extend(
+    lesson: Lesson,
+    student: Annotated[str, typer.Argument(metavar="STUDENT", help="An id, name or email.")],
+    until: Annotated[
+        list[str], typer.Argument(metavar="LENGTH", help="Such as 2d or 36h; a date; 0 for none.")
+    ],
+) -> None:
+    """Give one student more time, before or after they hand in."""
+    from autograder.teaching.course import open_course
+    from autograder.teaching.deadlines import deadline_of, set_extension
+    from autograder.teaching.lms.accounts import tell_deadline
+
+    course = open_course()
+    lesson = course.find_lesson(lesson)
+    set_extension(course, lesson, student, " ".join(until))
+    _say(tell_deadline(lesson, deadline_of(course, lesson)))
+    _say_lateness(lesson)
+
+
+def _say_lateness(lesson: str) -> None:
+    from autograder.teaching.course import open_course
+    from autograder.teaching.exporting import current_marks, untimed
+    from autograder.teaching.lms.accounts import tell_lateness
+
+    course = open_course()
+    marks = current_marks(course, lesson)
+    _say(tell_lateness(marks, untimed(course, lesson, marks)))
+
+
+def _say(lines: Iterable[str], err: bool = False) -> None:
+    for line in lines:
+        typer.echo(line, err=err)

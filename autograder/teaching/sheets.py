@@ -14,7 +14,11 @@ MAX_SHEET_BYTES = 20_000_000
 def open_sheet(path: Path, is_header: Callable[[list[str]], bool], *, skip_spaces: bool) -> Sheet:
     try:
         return read_sheet(
-            path, is_header=is_header, skip_spaces=skip_spaces, max_bytes=MAX_SHEET_BYTES
+            path,
+            is_header=is_header,
+            skip_spaces=skip_spaces,
+            max_bytes=MAX_SHEET_BYTES,
+            allow_utf16=True,
         )
     except SpreadsheetError as error:
         raise UserError(str(error)) from None
@@ -49,3 +53,18 @@ def bare_id(text: str) -> str:
     """An id without the wrapping that protects its leading zeros: #007, '007 or ="007"."""
     wrapped = re.fullmatch(r'="(.*)"|[#\'](.*)', text)
     return (wrapped[1] or wrapped[2] or "") if wrapped else text
+
+
+def one_line(text: str) -> str:
+    """Text from outside, with nothing in it that could steer a terminal or break a line."""
+    return "".join(sign if sign.isprintable() else "?" for sign in " ".join(text.split()))
+
+
+def name_keys(name: str) -> set[str]:
+    """The spellings under which a name is compared: surname first or last, without spaces.
+
+    >>> sorted(name_keys("One, Student"))
+    ['onestudent', 'studentone']
+    """
+    parts = words(name)[:12]
+    return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}

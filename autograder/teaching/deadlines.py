@@ -1,0 +1,114 @@
+"""Due dates and extensions, in nbgrader's own fields. Each change updates the penalties."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from difflib import get_close_matches
+
+from nbgrader import api
+from sqlalchemy import select
+
+from autograder.errors import UserError
+from autograder.teaching.course import Course
+from autograder.teaching.lms.placing import is_touched
+from autograder.teaching.lms.stamps import update_stamps
+from autograder.teaching.marks import find_assignment, store_penalties
+from autograder.teaching.roster import Student, enrol, enrolled
+from autograder.teaching.sheets import name_keys, squeeze
+from autograder.teaching.times import find_zone, read_deadline, read_length, show_time
+from autograder.teaching.zones import read_zones, write_zones
+
+
+@dataclass(frozen=True)
+class Deadline:
+    due: datetime | None  # In UTC.
+    zone: str
+    extensions: dict[str, timedelta]
+
+
+def deadline_of(course: Course, lesson: str) -> Deadline:
+    submission = api.SubmittedAssignment
+    with course.gradebook() as gradebook:
+        assignment = find_assignment(gradebook, lesson)
+        query = select(submission.student_id, submission.extension).where(
+            submission.assignment_id == assignment.id, submission.extension.is_not(None)
+        )
+        extensions = dict(sorted(map(tuple, gradebook.db.execute(query))))
+        return Deadline(assignment.duedate, read_zones(course).of_deadline(lesson), extensions)
+
+
+def set_due_date(course: Course, lesson: str, when: str, zone: str = "") -> None:
+    """`when` is a date with a time, or "none"."""
+    find_zone(zone)
+    with course.writing():
+        zones, due = read_zones(course), None
+        if when.strip().lower() != "none":
+            due, zone = read_deadline(when, zone or zones.of_deadline(lesson))
+            zones.deadlines.pop(lesson, None)
+            zones.deadlines[lesson] = zone
+        elif extended := deadline_of(course, lesson).extensions:
+            # nbgrader fails on an extension that has no due date to extend.
+            raise UserError(
+                f"{lesson} has extensions, for {', '.join(extended)}. "
+                f"Remove each first, with `dtree extend {lesson} STUDENT 0`."
+            )
+        with course.gradebook() as gradebook:
+            find_assignment(gradebook, lesson).duedate = due
+            gradebook.db.commit()
+        write_zones(course, zones)
+        update_stamps(course)
+        store_penalties(course, lesson)
+
+
+def set_extension(course: Course, lesson: str, who: str, until: str) -> str:
+    """`until` is a length of time, a later date, or "0". Returns the student's id."""
+    with course.writing():
+        extension = _read_extension(until, lesson, deadline_of(course, lesson))
+        with course.gradebook() as gradebook:
+            submitters = course.submitters(lesson)
+            student = _find_student(who, enrolled(gradebook), submitters)
+            enrol(gradebook, [Student(student)])
+            # nbgrader keeps an extension on the submission, so one is opened ahead of the work.
+            with gradebook.db.no_autoflush:
+                submission = gradebook.update_or_create_submission(lesson, student)
+            submission.extension = extension or None
+            gradebook.db.commit()
+            if not extension and student not in submitters and not is_touched(submission):
+                gradebook.remove_submission(lesson, student)
+        store_penalties(course, lesson)
+    return student
+
+
+def _read_extension(until: str, lesson: str, deadline: Deadline) -> timedelta:
+    if deadline.due is None:
+        raise UserError(f"{lesson} has no due date to extend. Set one with `dtree due {lesson}`.")
+    if (length := read_length("0" if until.lower() == "none" else until)) is not None:
+        return length
+    if len(until) < len("1 May 27"):
+        raise UserError(f"Cannot use {until!r}. Give a length, such as 2d or 36h, or a new date.")
+    new_due, _ = read_deadline(until, deadline.zone)
+    if new_due <= deadline.due:
+        due = show_time(deadline.due, deadline.zone)
+        raise UserError(f"{until!r} is not after the due date, {due}. Give a later time.")
+    return new_due - deadline.due
+
+
+def _find_student(who: str, students: list[Student], submitters: list[str]) -> str:
+    ids = {student.id for student in students} | set(submitters)
+    if who in ids:
+        return who
+    fitting = {student_id for student_id in ids if student_id.casefold() == who.casefold()}
+    fitting.update(
+        student.id
+        for student in students
+        if squeeze(who) in name_keys(student.name)
+        or who.casefold() == student.email.casefold() != ""
+    )
+    if len(fitting) == 1:
+        return fitting.pop()
+    if fitting:
+        raise UserError(f"{who!r} fits {', '.join(sorted(fitting))}. Give one of those ids.")
+    close = get_close_matches(who, ids)
+    advice = (
+        f"Did you mean {' or '.join(close)}?" if close else "Import their work or a roster first."
+    )
+    raise UserError(f"The course has no student {who!r}. {advice}")

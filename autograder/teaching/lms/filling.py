@@ -1,0 +1,116 @@
+"""Write marks into one column of a gradebook's text, leaving every other byte as it was."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from io import StringIO
+from itertools import accumulate
+
+from autograder.errors import UserError
+from autograder.teaching.lms.formats import BRIGHTSPACE, MOODLE
+from autograder.teaching.lms.gradebooks import Gradebook, points_possible
+from autograder.teaching.lms.ledger import Ledger
+from autograder.teaching.lms.rows import match_rows
+from autograder.teaching.marks import Standing
+from autograder.teaching.roster import Student
+from autograder.teaching.sheets import cell, squeeze
+from dtree_ref.spreadsheet import Sheet
+
+_EXCUSED = {"ex", "excused", "exempt", "exempted", "na"}
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+
+
+@dataclass
+class Filled:
+    data: bytes = b""
+    count: int = 0
+    full_marks: float = 0
+    out_of: float | None = None  # The column's maximum, if the gradebook gives one.
+    scaled: bool = False
+    # Rows by the reason that they got no mark: a status, "doubt" or "excused".
+    skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    changed: list[str] = field(default_factory=list)  # Rows that held another mark.
+    rowless: list[str] = field(default_factory=list)  # Students with work and no row.
+
+
+def fill(
+    book: Gradebook,
+    column: int,
+    standings: list[Standing],
+    students: list[Student],
+    ledger: Ledger,
+    *,
+    scale: bool = True,
+) -> Filled:
+    with_work = {s.student: s for s in standings if s.status != "missing"}
+    matches = match_rows(book, students, with_work, ledger)
+    if with_work and not matches.students and not matches.doubts:
+        raise UserError(f"No row of {book.sheet.name} is a student with work. {_advice(book)}")
+    result = Filled(out_of=_number(points_possible(book, column)))
+    result.rowless = sorted(with_work.keys() - matches.students.values())
+    full = result.full_marks = max((standing.max_score for standing in standings), default=0)
+    factor = result.out_of / full if scale and result.out_of and full else 1
+    result.scaled, point, marks = factor != 1, _decimal_point(book.sheet), {}
+    for row in book.rows:
+        old = cell(book.sheet.rows[row.at], column)
+        standing = with_work.get(matches.students.get(row.at, ""))
+        label = f"{row.label}, which stays {old}" if old else row.label
+        if row.at in matches.doubts:
+            result.skipped["doubt"].append(f"{label}: {' or '.join(matches.doubts[row.at])}?")
+        elif squeeze(old) in _EXCUSED:
+            result.skipped["excused"].append(label)
+        elif standing is None or standing.score is None:
+            result.skipped[standing.status if standing else "missing"].append(label)
+        else:
+            result.count += 1
+            mark = round(max(0, standing.score) * factor, 2)
+            if _number(old) != mark:
+                marks[row.at] = show_number(mark).replace(".", point)
+                if _number(old) is not None:
+                    result.changed.append(f"{row.label}: {old} becomes {marks[row.at]}")
+    result.data = _with_cells(book.sheet, column, marks).encode(book.sheet.encoding)
+    return result
+
+
+def show_number(number: float | None) -> str:
+    return "" if number is None else f"{number:z.6f}".rstrip("0").rstrip(".")
+
+
+def _advice(book: Gradebook) -> str:
+    if book.lms == MOODLE:
+        return "Each assignment has its own worksheet: download this lesson's."
+    if book.lms == BRIGHTSPACE:
+        return "Export the grades with First Name and Last Name ticked, or enrol a roster."
+    return "Check that it is this class's gradebook, and that it has their ids or names."
+
+
+def _number(text: str) -> float | None:
+    text = re.sub(r"(?<=\d)[., ](?=\d{3}[.,])", "", text)
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def _decimal_point(sheet: Sheet) -> str:
+    """The sign that the file's own numbers use."""
+    cells = (text for at in sheet.body[:200] for text in sheet.rows[at])
+    signs = [found[1] for text in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", text))]
+    return max(".,", key=signs.count)
+
+
+def _with_cells(sheet: Sheet, column: int, cells: dict[int, str]) -> str:
+    text, separator = sheet.text, sheet.separator
+    line_starts = [0, *accumulate(map(len, StringIO(text, newline="")))]
+    one_cell = re.compile(rf'"(?:[^"]|"")*+"|[^{re.escape(separator)}\r\n]*')
+    pieces, done = [], 0
+    for at, new in sorted(cells.items()):
+        start = end = line_starts[sheet.lines[at] - 1]
+        present = min(column + 1, len(sheet.rows[at]))
+        for position in range(present):
+            start = end + bool(position)
+            end = next(one_cell.finditer(text, start)).end()
+        is_quoted = text.startswith('"', start) and present > column
+        new = f'"{new}"' if is_quoted or separator in new else new
+        if present <= column:
+            start, new = end, separator * (column + 1 - present) + new
+        pieces += [text[done:start], new]
+        done = end
+    return "".join(pieces) + text[done:]

@@ -1,0 +1,13 @@
+"""Replace a file in one step, so that a command killed halfway leaves the old one whole."""
+
+import shutil
+from pathlib import Path
+
+
+def save(path: Path, data: bytes) -> None:
+    path = path.resolve()
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(data)
+    if path.exists():
+        shutil.copymode(path, partial)
+    partial.replace(path)

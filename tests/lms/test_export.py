@@ -1,0 +1,149 @@
+import csv
+import random
+from io import StringIO
+from pathlib import Path
+
+import pytest
+
+from autograder.errors import UserError
+from autograder.teaching.exporting import marks_csv, name_for_copy
+from autograder.teaching.lms.gradebooks import find_column, read_gradebook
+from autograder.teaching.marks import Standing
+from tests.courses import LESSON
+from tests.lms.commands import (
+    add_roster,
+    check_filled,
+    dtree,
+    export_into,
+    exported,
+    full_marks,
+    import_files,
+    import_scores,
+    record_scores,
+)
+from tests.lms.downloads import CLASS, ONE, THREE, TWIN_A, TWO, path_in
+
+
+@pytest.fixture
+def graded(course):
+    add_roster(course, CLASS)
+    import_scores("moodle", {ONE: 7.5, TWO: 0})
+    record_scores(course)
+    return course
+
+
+def test_only_graded_work_has_a_score(course):
+    add_roster(course, [*CLASS, TWIN_A])
+    import_scores("canvas", {ONE: 0, TWO: "failed", THREE: "needs_marking"})
+    record_scores(course)
+    assert dtree("export", "1").splitlines() == [
+        "student,status,auto_score,score,max_score,notes",
+        *(
+            line.format(full_marks(course))
+            for line in (
+                "007,graded,0,0,{:g},",
+                "s3,needs_marking,0,,{:g},",
+                "s_two,failed,,,{:g},Unreadable.",
+                "twin_a,missing,,,{:g},",
+            )
+        ),
+    ]
+    said = check_filled(course, "canvas", {ONE: "0", TWO: "", THREE: "", TWIN_A: ""})
+    assert all(f"({name})" in said for name in ("s_two", "s3", "twin_a"))
+
+
+def test_canvass_late_flag_reaches_the_notes(course):
+    import_files({path_in("canvas", ONE, late=True): "5"})
+    record_scores(course)
+    assert "Canvas marked it late" in exported()["onestudent-4101"]["notes"]
+
+
+@pytest.mark.parametrize("text", ["=1+1", " +1", "-1", "@A1", "\t=1", "a;=1", 'a;"=1', "\r=1"])
+def test_text_cannot_become_a_formula(text):
+    written = marks_csv([Standing(text, "failed", 20, notes=[text])]).decode()
+    for separator in ",;":
+        cells = [cell for row in csv.reader(StringIO(written), delimiter=separator) for cell in row]
+        assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@"))]
+
+
+def test_marks_are_scaled_to_the_column_unless_told_otherwise(graded):
+    book = f"Username,01_entropy [Total Pts: up to {2 * full_marks(graded):g} Score] |9\n007,\n"
+    filled, said = export_into(book)
+    assert filled.endswith(b"007,15\n") and "Marks are scaled" in said
+    filled, said = export_into(book, "--no-scale")
+    assert filled.endswith(b"007,7.5\n") and "not scaled" in said
+
+
+def test_the_instructors_own_entries_are_kept_or_listed(graded):
+    filled, said = export_into("id,Entropy\n007,6.00\ns_two,EX\ns3,11\n")
+    assert filled == b"id,Entropy\n007,7.5\ns_two,EX\ns3,11\n"
+    assert "6.00 becomes 7.5" in said and "s3, which stays 11" in said and "excuses" in said
+
+
+def test_a_worksheet_in_another_language_is_filled_in_its_own_way(graded):
+    book = (
+        "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Bewertung kann geändert werden\r\n"
+        f"Teilnehmer/in4101;Student One;Abgegeben;{{}};{full_marks(graded):g},00;Ja\r\n"
+    )
+    assert export_into(book.format(""))[0] == book.format("7,5").encode()
+
+
+def test_every_other_byte_stays(graded):
+    rng = random.Random(0)
+    cells = ["", "x", '"a,b"', '"two\r\nlines"', '"say ""hi"""', '5" disk', "=A1", " 0012 ", '""']
+    for _ in range(12):
+        first, second, third, fourth = (rng.choice(cells) for _ in range(4))
+        end = rng.choice(["\n", "\r\n", "\r"])
+        lines = [
+            *rng.choice([[], ["sep=,"], ["Marks", ""]]),
+            "note,id,more,01_entropy,last",
+            f"{first},007,{second},{{}},{third}",
+            "",
+            f"{fourth},s_two{{}}",
+        ]
+        book = end.join(lines) + rng.choice(["", end])
+        assert export_into(book.format("", ""))[0] == book.format("7.5", ",,0").encode()
+
+
+def column_of(headings, asked=""):
+    Path("book.csv").write_text(f"Student,ID,SIS Login ID,Section,{headings}\nOne,1,a,A\n")
+    book = read_gradebook(Path("book.csv"))
+    return book.sheet.header[find_column(book, LESSON, asked)]
+
+
+@pytest.mark.parametrize(
+    ("headings", "asked", "found"),
+    [
+        ("01_entropy resit (1),01 Entropy (2)", "", "01 Entropy (2)"),
+        ("Entropy quiz (1),Lab 1: Entropy (2),Entropy Final Score", "", "Lab 1: Entropy (2)"),
+        ("Lesson 10 (1),Lesson 1 (2)", "", "Lesson 1 (2)"),
+        ("HW 10 (1),HW 1 (2)", "hw1", "HW 1 (2)"),
+        ("Trees (1),Trees (2)", "Trees (2)", "Trees (2)"),
+    ],
+)
+def test_the_lessons_column_is_found(tmp_path, monkeypatch, headings, asked, found):
+    monkeypatch.chdir(tmp_path)
+    assert column_of(headings, asked) == found
+
+
+@pytest.mark.parametrize(
+    ("headings", "asked", "message"),
+    [
+        ("Entropy quiz (1)", "", "no column.*--column: 'Entropy quiz"),
+        ("Entropy (1),Entropy (2)", "", "several columns"),
+        ("Entropy (1)", "SIS Login ID", "no column"),
+    ],
+)
+def test_a_column_is_never_guessed(tmp_path, monkeypatch, headings, asked, message):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UserError, match=message):
+        column_of(headings, asked)
+
+
+def test_the_instructors_gradebook_is_never_written_over(graded):
+    export_into("id,Entropy\n007,\n")
+    with pytest.raises(UserError, match="never changed"):
+        dtree("export", LESSON, "--into", "book.csv", "-o", "./book.csv")
+    assert Path("book.csv").read_text() == "id,Entropy\n007,\n"
+    name_for_copy(Path("book.csv"), LESSON).touch()
+    assert name_for_copy(Path("book.csv"), LESSON).name == "book-01_entropy-2.csv"
