@@ -59,11 +59,15 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         limits = self.max_depth, self.min_samples_split, self.min_samples_leaf, self.max_features
         return table, Settings.checked(table, self.criterion, *limits)
 
-    def _new_rows(self, X: Any) -> pd.DataFrame:
+    def _new_rows(self, X: Any) -> Any:
         check_is_fitted(self)
+        if not self.ignored_features_ and self._model.schema.fits_array(X):
+            return X
         frame = as_frame(X)
+        if frame.columns.equals(self._columns):
+            return frame
         validate_data(self, frame, reset=False, skip_check_array=True)
-        if frame.columns.equals(self._columns) or set(frame.columns) == set(self._columns):
+        if set(frame.columns) == set(self._columns):
             return frame
         return frame.set_axis(self._columns, axis=1)  # One side has no names: match by position.
 

@@ -20,6 +20,8 @@ from dtree_ref.voting import forest_predict, out_of_bag_rows
 
 # Small trees grow together, about this many rows in all, to share the cost of each numpy call.
 BATCH_ROWS = 250_000
+# The most rows times drawn features, or times classes, which bounds the memory of a level.
+BATCH_KEYS = 10_000_000
 # Fewer (tree, row) walks than this are done before threads could be started.
 WALKS_PER_JOB = 200_000
 
@@ -100,7 +102,10 @@ def grow_forest(
 def grow_many(table: Table, settings: Settings, seeds: np.ndarray, n_jobs: int | None) -> Model:
     """A tree for each seed. A tree depends only on its seed, so the batches do not matter."""
     n_workers = _count_workers(n_jobs)
-    rounds = math.ceil(len(seeds) / max(1, BATCH_ROWS // table.n_rows) / n_workers)
+    # A large forest takes much memory anyway, so it can afford larger batches.
+    batch_rows = min(max(BATCH_ROWS, len(seeds) * table.n_rows // 4), 4 * BATCH_ROWS)
+    batch_rows = min(batch_rows, BATCH_KEYS // max(settings.n_drawn, table.n_classes))
+    rounds = math.ceil(len(seeds) / max(1, batch_rows // table.n_rows) / n_workers)
     batches = np.array_split(seeds, min(rounds * n_workers, len(seeds)))
     grown = _map(partial(grow_batch, table, settings, bootstrap=True), batches, n_workers)
     return Model(table.schema, join(table, grown))
@@ -113,13 +118,12 @@ def votes(
     cells, n_trees = model.read(X), len(model.trees)
     n_rows, all_rows = cells.n_rows, np.arange(cells.n_rows)
 
-    def rows_for(tree: int) -> np.ndarray:
-        if out_of_bag is None:
-            return all_rows
-        return out_of_bag_rows(n_rows, bootstrap_sample(out_of_bag[tree], n_rows))
-
     def count(trees: range) -> np.ndarray:
-        voters = ((tree, rows_for(tree)) for tree in trees)
+        if out_of_bag is None:
+            voters = ((tree, all_rows) for tree in trees)
+        else:
+            samples = ((tree, bootstrap_sample(out_of_bag[tree], n_rows)) for tree in trees)
+            voters = ((tree, out_of_bag_rows(n_rows, sample)) for tree, sample in samples)
         return count_votes(model.routes, cells, len(model.schema.classes), voters)
 
     n_parts = min(_count_workers(n_jobs), n_trees, 1 + n_trees * n_rows // WALKS_PER_JOB)

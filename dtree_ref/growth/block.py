@@ -7,6 +7,7 @@ import numpy as np
 from dtree_ref.growth.kinds import Kind
 from dtree_ref.growth.level import Level
 from dtree_ref.growth.purity import count_type
+from dtree_ref.growth.runs import up_to
 from dtree_ref.growth.table import Table
 
 # About this many (row, column) keys are worked on at a time, which keeps them in cache.
@@ -58,8 +59,8 @@ def make_block(table: Table, level: Level, kind: Kind) -> Block:
 def read_ranks(block: Block, columns: np.ndarray, rows: slice) -> np.ndarray:
     """(slots, rows) ranks. `columns` is (slots, nodes), or (slots, 1) if the nodes share them."""
     ranks, positions = block.kind.ranks, block.rows[rows]
-    if columns.shape[1] == 1 and len(columns) > 3 and 32 * len(columns) > ranks[0].nbytes:
-        return ranks.take(positions, axis=0).T[columns[:, 0]]  # Whole rows copy fastest.
+    if columns.shape[1] == 1 and np.array_equal(columns[:, 0], up_to(ranks.shape[1])):
+        return ranks.take(positions, axis=0).T  # Whole rows copy fastest.
     offsets = np.multiply(positions, ranks.shape[1], dtype=np.intp)
     if columns.shape[1] == 1:
         return ranks.take(columns + offsets)

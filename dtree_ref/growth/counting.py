@@ -80,32 +80,41 @@ def _count(block: Block, columns: np.ndarray, lowest: int, width: int) -> np.nda
     n_slots, n_nodes, usual = len(columns), len(block.sizes), block.kind.usual_rank
     counts = np.zeros((block.n_classes, width, n_slots, n_nodes), dtype=block.sizes.dtype)
     per_rank = n_slots * n_nodes
-    nodes = up_to(n_nodes).repeat(block.lengths)
-    bases = block.classes * (width * per_rank) + nodes - lowest * per_rank
-    slots = up_to(n_slots) * n_nodes
+    bases = block.classes * (width * per_rank)  # (rows,) each row's cell for rank 0 of slot 0
+    bases += (up_to(n_nodes) - lowest * per_rank).repeat(block.lengths)
+    slot_steps = up_to(n_slots)[:, None] * n_nodes
     step = KEYS * (1 if usual is None else 4) // n_slots + 1
     for first in range(0, len(bases), step):
         rows = slice(first, first + step)
         ranks = read_ranks(block, columns, rows)
         weights = None if block.weights is None else block.weights[rows]
         if usual is None:
-            cells = np.multiply(ranks, per_rank, dtype=np.int32)
+            cells = np.multiply(ranks, per_rank, dtype=np.int32, order="C")
             cells += bases[rows]
-            cells += slots[:, None]
+            cells += slot_steps
             weights = None if weights is None else weights[None].repeat(n_slots, axis=0).ravel()
         else:
-            unusual = (ranks != usual).ravel().nonzero()[0]
-            slot = unusual // ranks.shape[1]
-            row = unusual - slot * ranks.shape[1]
-            cells = np.multiply(ranks.take(unusual), per_rank, dtype=np.intp)
-            cells += bases[rows].take(row) + slot * n_nodes
-            weights = None if weights is None else weights.take(row)
+            slots, places, ranks = _unusual(ranks, usual)
+            cells = np.multiply(ranks, per_rank, dtype=np.intp)
+            cells += bases[rows].take(places) + slots * n_nodes
+            weights = None if weights is None else weights.take(places)
         add_at(counts.ravel(), cells.ravel(), weights)
     if usual is not None:  # The usual rank has the rows that the others do not.
         totals = np.zeros((block.n_classes, 1, n_nodes), dtype=counts.dtype)
-        add_at(totals.ravel(), block.classes * n_nodes + nodes, block.weights)
+        cells = block.classes * n_nodes + up_to(n_nodes).repeat(block.lengths)
+        add_at(totals.ravel(), cells, block.weights)
         counts[:, usual - lowest] = totals - np.add.reduce(counts, axis=1, dtype=counts.dtype)
     return counts
+
+
+def _unusual(ranks: np.ndarray, usual: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The slot, the row and the rank of each entry of (slots, rows) that is not the usual rank."""
+    if not ranks.flags.c_contiguous:
+        rows, slots, found = _unusual(np.ascontiguousarray(ranks.T), usual)
+        return slots, rows, found
+    entries = (ranks != usual).ravel().nonzero()[0]
+    slots = entries // ranks.shape[1]
+    return slots, entries - slots * ranks.shape[1], ranks.take(entries)
 
 
 def _accumulate_ranks(counts: np.ndarray) -> None:

@@ -15,7 +15,10 @@ def grow_batch(
 ) -> dict[str, np.ndarray]:
     """Grow a tree for each seed, side by side. The result is for `trees.join`."""
     newest, roots = root_level(table, seeds, bootstrap), np.arange(len(seeds))
-    made = [Made(roots, np.full(len(roots), -1), np.zeros_like(roots), newest.counts)]
+    narrow = np.min_scalar_type(table.n_rows)
+    made = [
+        Made(roots, np.full(len(roots), -1), roots * 0, newest.sizes, newest.counts.astype(narrow))
+    ]
     asked: list[Asked] = []
     n_older = 0
     while len(asked) < settings.max_depth and len(opened := _open_nodes(newest, settings)):
@@ -31,7 +34,8 @@ def grow_batch(
         newest, parents, branches, saw_blanks = _drop_rare_values(parts, settings.min_leaf)
         asked.append(Asked(n_older + opened, *questions, saw_blanks))
         parents, trees = opened.take(parents), made[-1].trees
-        made.append(Made(trees.take(parents), n_older + parents, branches, newest.counts))
+        counts = newest.counts.astype(narrow)
+        made.append(Made(trees.take(parents), n_older + parents, branches, newest.sizes, counts))
         n_older += len(trees)
     return lay_out(made, asked)
 

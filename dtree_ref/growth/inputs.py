@@ -28,6 +28,15 @@ class Schema:
             if values is not None
         }
 
+    @cached_property
+    def _is_plain(self) -> bool:
+        return not self.category_ranks and self.features == list(range(len(self.features)))
+
+    def fits_array(self, X: Any) -> bool:
+        """Whether X is an array that can be walked as it is, without the cost of a DataFrame."""
+        is_numbers = type(X) is np.ndarray and X.dtype.kind in "biuf"
+        return is_numbers and X.shape[1:] == (len(self.features),) and self._is_plain
+
 
 def as_frame(X: Any) -> pd.DataFrame:
     """X as a DataFrame. The features of an array or a list of rows are named 0, 1, 2, ..."""
@@ -111,6 +120,8 @@ def read_rows(schema: Schema, X: Any, asked: list[int]) -> np.ndarray:
 
     A value that training never saw ranks last. Only the `asked` features need be present.
     """
+    if schema.fits_array(X):
+        return X
     frame = as_frame(X)
     same_columns = frame.columns.tolist() == schema.features
     if same_columns and not schema.category_ranks and (matrix := number_matrix(frame)) is not None:

@@ -36,6 +36,18 @@ def group_columns(ranks: np.ndarray, is_category: np.ndarray) -> list[Kind]:
     return [_kind(ranks, sorted(g), bool(is_category[g[0]]), widths[g[-1]]) for g in groups]
 
 
+def broad_kinds(ranks: np.ndarray, kinds: list[Kind]) -> list[Kind]:
+    """Just numbers and categories. For a small job, fewer calls save more than a close fit does."""
+    broad = []
+    for is_category in (False, True):
+        if len(alike := [kind for kind in kinds if kind.is_category == is_category]) > 1:
+            included = np.max([kind.positions for kind in alike], axis=0) >= 0
+            positions = np.where(included, np.arange(len(included)), -1)
+            alike = [Kind(is_category, alike[-1].width, ranks, positions, None)]
+        broad += alike
+    return broad
+
+
 def _kind(ranks: np.ndarray, columns: list[int], is_category: bool, width: int) -> Kind:
     positions = np.full(ranks.shape[1] + 1, -1)
     positions[columns] = np.arange(len(columns))

@@ -46,10 +46,10 @@ def final_stops(routes: Routes, cells: Cells, starts: np.ndarray, rows: np.ndarr
             n_begun = new.stop
         # Dropping finished walks costs as much as a step, so it waits until there are many.
         enough = len(walks) * 0.6 if len(walks) > 200 else 0
-        features = routes.features.take(nodes, mode="clip")
+        features = routes.features.take(nodes)
         while np.count_nonzero(going := features >= 0) > enough:
             nodes = _step(routes, cells, nodes, features, offsets)
-            features = routes.features.take(nodes, mode="clip")
+            features = routes.features.take(nodes)
         ends[walks] = nodes
         going = going.nonzero()[0]
         walks, nodes, offsets = walks.take(going), nodes.take(going), offsets.take(going)
@@ -62,19 +62,19 @@ def _step(
     if cells.step != 1:
         features *= cells.step
     features += offsets
-    values = cells.values.take(features, mode="clip")
-    high = values >= routes.thresholds.take(nodes, mode="clip")
+    values = cells.values.take(features)
+    high = values >= routes.thresholds.take(nodes)
     if cells.has_blanks:
-        high |= np.isnan(values) & routes.blanks_high.take(nodes, mode="clip")
-    following = routes.firsts.take(nodes, mode="clip")
+        high |= np.isnan(values) & routes.blanks_high.take(nodes)
+    following = routes.firsts.take(nodes)
     following += high
     if (jumps := routes.jumps) is None:
         return following
-    choosing = jumps.is_category.take(nodes, mode="clip") > 0
-    following += np.where(choosing, values, 0).astype(np.intp)
+    # At a category, the answer is the rank. Anywhere else, this adds 0, whatever the value.
+    following += np.fmax(np.fmin(values, jumps.highest.take(nodes)), 0).astype(np.intp)
     if jumps.slots is not None:
         following = jumps.slots.searchsorted(following, side="right") - 1
-    return jumps.targets.take(following, mode="clip").astype(np.intp)
+    return jumps.targets.take(following).astype(np.intp)
 
 
 def final_nodes(routes: Routes, cells: Cells) -> np.ndarray:

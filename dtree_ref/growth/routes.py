@@ -33,7 +33,7 @@ class Routes:
 
 @dataclass(frozen=True, eq=False)
 class Jumps:
-    is_category: np.ndarray  # (stops,) 1.0 or 0.0
+    highest: np.ndarray  # (stops,) the highest rank that a category can have, or else 0
     origins: np.ndarray  # (stops,) the real node that each stop stands for
     slots: np.ndarray | None  # the slots at which `targets` changes, or None if it lists them all
     targets: np.ndarray
@@ -69,7 +69,8 @@ def _jumps(schema: Schema, trees: Trees, choices: np.ndarray) -> tuple[np.ndarra
     starts = starts_of(widths)
     fallbacks = np.arange(len(origins), dtype=np.int32)
     fallbacks[choices] = np.arange(n_nodes, len(origins))
-    is_category = (fallbacks != np.arange(len(origins))).astype(np.float32)
+    highest = np.zeros(len(origins))
+    highest[choices] = widths.take(choices) - 1
 
     children = ranges(trees.first_children, trees.n_children)
     child_slots = starts[:n_nodes].repeat(trees.n_children) + trees.branches.take(children)
@@ -80,4 +81,4 @@ def _jumps(schema: Schema, trees: Trees, choices: np.ndarray) -> tuple[np.ndarra
         slots = np.unique(np.concatenate([starts[:-1], child_slots, child_slots + 1]))
         targets = fallbacks.take(starts.searchsorted(slots, side="right") - 1)
         targets[slots.searchsorted(child_slots)] = children
-    return starts[:-1], Jumps(is_category, origins, slots, targets)
+    return starts[:-1], Jumps(highest, origins, slots, targets)

@@ -78,7 +78,8 @@ def stable_order(groups: np.ndarray, n_groups: int) -> np.ndarray:
 def add_at(totals: np.ndarray, cells: np.ndarray, weights: np.ndarray | None) -> None:
     """Add each weight, or 1, to its cell. `np.add.at` is fast only when the types match."""
     kind = totals.dtype.type
-    np.add.at(totals, cells, kind(1) if weights is None else weights.astype(kind, copy=False))
+    amounts = kind(1) if weights is None else weights.astype(kind, copy=False)
+    np.add.at(totals, cells.astype(np.intp, copy=False), amounts)
 
 
 def row_sums(matrix: np.ndarray) -> np.ndarray:

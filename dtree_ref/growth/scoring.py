@@ -10,7 +10,8 @@ from dtree_ref.growth.kinds import Kind
 from dtree_ref.growth.level import Level
 from dtree_ref.growth.runs import starts_of
 from dtree_ref.growth.settings import Settings
-from dtree_ref.growth.sorting import sort_categories, sort_thresholds
+from dtree_ref.growth.sorting import sort_categories
+from dtree_ref.growth.sweeping import sort_thresholds
 from dtree_ref.growth.table import Table
 
 # The most cells that a counted block should have, and the most rows.
@@ -20,8 +21,12 @@ ROWS = 200_000
 SORTED_ROWS = 3000
 # A kind that fills this share of the slots is scored in all of them.
 FILL = 0.6
+# With fewer keys than this, the time goes on calls rather than on keys.
+SMALL_JOB = 30_000
 # Costs, in units of one counted cell: each cut of a counted pair, and each sorted row and pair.
 CUT_COST, ROW_COST, PAIR_COST = 4, 8, 80
+# Past this cost for one pair, its cells no longer stay in cache.
+MOST_COUNTED = 30_000
 
 
 def score_columns(
@@ -31,11 +36,12 @@ def score_columns(
 
     `columns` is (slots, nodes), or (slots, 1) if the nodes share them. An empty slot holds -1.
     """
-    if len(table.kinds) == 1 and columns.min() >= 0:
-        return _score_kind(table, level, None, columns, table.kinds[0], settings)
+    kinds = table.broad_kinds if len(level.items) * len(columns) < SMALL_JOB else table.kinds
+    if len(kinds) == 1 and columns.min() >= 0:
+        return _score_kind(table, level, None, columns, kinds[0], settings)
     scores = np.ones((4, len(columns), len(level.sizes)))
     scores[GAIN] = -np.inf
-    for kind in table.kinds:
+    for kind in kinds:
         positions = kind.positions.take(columns)
         n_pairs = np.count_nonzero(is_kind := positions >= 0)
         if n_pairs == 0:
@@ -45,7 +51,8 @@ def score_columns(
             scores[:, slots] = _score_kind(table, level, None, positions[slots], kind, settings)
         elif n_pairs > FILL * columns.size:
             # Scoring a stand-in for the few other slots costs less than picking them out.
-            found = _score_kind(table, level, None, positions * is_kind, kind, settings)
+            filled = np.where(is_kind, positions, positions.max())
+            found = _score_kind(table, level, None, filled, kind, settings)
             np.copyto(scores, found, where=is_kind)
         else:
             # Nodes drew different numbers of this kind, so list each once for each that it drew.
@@ -100,9 +107,8 @@ def _plan(
         classes = int(n_classes[first])
         stop = min(stop_within(ROWS), first + max(1, CELLS // (classes * width * n_slots)))
         rows_each = int(starts[stop] - starts[first]) / (stop - first)
-        counted = (
-            width * (classes + CUT_COST) <= ROW_COST * rows_each * (1 + (classes > 2)) + PAIR_COST
-        )
+        sorting_cost = ROW_COST * (1 + (classes > 2)) * rows_each + PAIR_COST
+        counted = width * (classes + CUT_COST) <= min(sorting_cost, MOST_COUNTED)
         if counted:
             step = CELLS // (classes * width * (stop - first))
         else:

@@ -15,7 +15,7 @@ from dtree_ref.growth.inputs import (
     number_matrix,
     sorted_labels,
 )
-from dtree_ref.growth.kinds import Kind, group_columns
+from dtree_ref.growth.kinds import Kind, broad_kinds, group_columns
 from dtree_ref.growth.runs import changes
 from dtree_ref.questions import is_number_column
 from dtree_ref.values import in_order
@@ -24,6 +24,8 @@ from dtree_ref.values import in_order
 BLANK = 0
 # A column with at most this many ranks has many equal values in any large node.
 FEW_RANKS = 256
+# Every node counts every class, so rows times classes sets the memory that a tree needs.
+MOST_COUNTS = 500_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,7 @@ class Table:
     ranks: np.ndarray  # (rows, columns)
     is_category: np.ndarray  # (columns,)
     kinds: list[Kind]
+    broad_kinds: list[Kind]
     twins: np.ndarray  # (features,) the twin's column, or -1
     has_blanks: bool  # whether there are twins
     labels: np.ndarray  # (rows,) positions in schema.classes
@@ -67,6 +70,11 @@ def encode(X: Any, y: Any) -> Table:
     if len(frame) == 0:
         raise ValueError("X has no rows. A tree needs at least one to learn from.")
     classes, labels = sorted_labels(y, frame)
+    if len(classes) * len(frame) > MOST_COUNTS:
+        raise ValueError(
+            f"y has {len(classes):,} different labels in {len(frame):,} rows, and rows times "
+            f"classes may be at most {MOST_COUNTS:,}. Is y the column that you want to predict?"
+        )
     names = frame.columns.tolist()
     categories: list[list[Any] | None] = [None] * len(names)
     ranks, twin_ranks, few_values = [], {}, {}
@@ -89,8 +97,10 @@ def encode(X: Any, y: Any) -> Table:
     stacked = np.array([*ranks, *twin_ranks.values()]).reshape(-1, len(frame)).T.copy()
     schema = Schema(names, categories, classes)
     kinds = group_columns(stacked, is_category)
-    has_blanks = bool(twin_ranks)
-    return Table(schema, frame, stacked, is_category, kinds, twins, has_blanks, labels, few_values)
+    broad, has_blanks = broad_kinds(stacked, kinds), bool(twin_ranks)
+    return Table(
+        schema, frame, stacked, is_category, kinds, broad, twins, has_blanks, labels, few_values
+    )
 
 
 def _columns(frame: pd.DataFrame) -> Iterator[np.ndarray | pd.Series]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_ref.growth.runs import row_sums, stable_order, starts_of
+from dtree_ref.growth.runs import stable_order, starts_of
 from dtree_ref.growth.table import Table, thresholds_between
 
 
@@ -22,7 +22,7 @@ class Trees:
     n_children: np.ndarray  # (nodes,)
     branches: np.ndarray  # (nodes,) the answer that leads here: 0, 1, or a category's rank
     labels: np.ndarray  # (nodes,) positions among the classes
-    counts: np.ndarray  # (nodes, classes)
+    counts: np.ndarray  # (nodes, classes) in the narrowest type that holds the number of rows
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -34,6 +34,7 @@ class Made(NamedTuple):
     trees: np.ndarray
     parents: np.ndarray  # -1 for a root
     branches: np.ndarray
+    sizes: np.ndarray
     counts: np.ndarray
 
 
@@ -52,6 +53,7 @@ def lay_out(made_by_level: list[Made], asked_by_level: list[Asked]) -> dict[str,
     """One batch's nodes, tree after tree. Thresholds are still the ranks on either side."""
     made = Made(*(np.concatenate(parts) for parts in zip(*made_by_level, strict=True)))
     n_nodes, n_trees = len(made.trees), len(made_by_level[0].trees)
+    made_by_level.clear()
     order = stable_order(made.trees, n_trees)
     place_of = np.empty(n_nodes, dtype=np.intp)
     place_of[order] = np.arange(n_nodes)
@@ -71,8 +73,9 @@ def lay_out(made_by_level: list[Made], asked_by_level: list[Asked]) -> dict[str,
 
     asked = Asked(*(np.concatenate(parts) for parts in zip(*asked_by_level, strict=True)))
     n_children = np.bincount(made.parents[n_trees:]).take(asked.ids)
-    firsts = place_of.take(n_trees + starts_of(n_children)[:-1])
-    high_is_larger = row_sums(counts.take(firsts + 1, axis=0) - counts.take(firsts, axis=0)) > 0
+    firsts = n_trees + starts_of(n_children)[:-1]
+    high_is_larger = made.sizes.take(firsts + 1) > made.sizes.take(firsts)
+    firsts = place_of.take(firsts)
     places = place_of.take(asked.ids)
     nodes["first_children"][places], nodes["n_children"][places] = firsts, n_children
     nodes["blanks_high"][places] = np.where(asked.saw_blanks, asked.blanks_high, high_is_larger)
