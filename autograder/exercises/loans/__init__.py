@@ -1,4 +1,10 @@
-"""Lesson 07."""
+"""Lesson 07: decide real loans, and explain each refusal."""
 
-EXERCISES = ()
-GIVEN = ()
+EXERCISES = (
+    "confusion_counts",
+    "total_cost",
+    "explain_decision",
+    "permutation_importance",
+    "refusal_rates",
+)
+GIVEN = ("describe_branch", "predict")

@@ -1,0 +1,281 @@
+from collections.abc import Callable
+from operator import gt, le, lt
+from typing import Any
+
+from numpy.random import Generator
+
+from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure, same
+from autograder.exercises.thresholds.symptoms import When, always, gives, raises
+from dtree_ref import Node, Rule, decision_path, describe_branch, explain_decision
+
+Row = dict[str, Any]
+_NO_BRANCH = ", which has no branch"
+
+
+def _cut(label: Any, feature: str, threshold: float, below: Node, above: Node) -> Node:
+    return Node(label, feature, threshold, {False: below, True: above})
+
+
+_MONTHS = _cut("good", "months", 24, Node("good"), Node("bad"))
+_SAVINGS = Node("good", "savings", None, {"low": Node("bad"), "high": Node("good")})
+_BOTH = Node("bad", "savings", None, {"low": _MONTHS, "high": Node("good")})
+_BALANCE = _cut(1, "balance", 0, Node(0), _cut(1, "balance", 50.5, Node(2), Node(1)))
+_DEEP = _cut("good", "age", 30.5, _BOTH, Node("good"))
+
+
+def _generate(rng: Generator) -> Case:
+    """A row, and a tree that asks it two to four questions."""
+    row: Row = {"job": str(rng.choice(["clerk", "cook"])), "months": int(rng.integers(6, 48))}
+    row["age"] = int(rng.integers(20, 70))
+    labels = ["bad", "good", "unsure"]
+    tree = Node(str(rng.choice(labels)))
+    for feature in rng.permutation(["job", "months", "age", "age"])[: rng.integers(2, 5)].tolist():
+        label, other = rng.choice(labels, 2).tolist()
+        keys: list[Any]
+        if feature == "job":
+            threshold, keys, taken = None, ["clerk", "cook"], row["job"]
+        else:
+            threshold = row[feature] + float(rng.choice([-4.5, 0, 2.5]))
+            keys, taken = [False, True], row[feature] >= threshold
+        branches = {key: tree if key == taken else Node(other) for key in keys}
+        tree = Node(label, feature, threshold, branches)
+    return case(tree, row)
+
+
+def _comparing(answer: Callable[[Any, float], bool]) -> Callable[[Node, Row], Rule]:
+    """The rule of a walk that answers each question about a number in this way."""
+
+    def walk(node: Node, row: Row) -> Rule:
+        conditions = []
+        while node.branches:
+            value = row[node.feature]
+            key = value if node.threshold is None else answer(value, node.threshold)
+            if key not in node.branches:
+                return Rule([*conditions, describe_branch(node, key) + _NO_BRANCH], node.label)
+            conditions.append(describe_branch(node, key))
+            node = node.branches[key]
+        return Rule(conditions, node.label)
+
+    return walk
+
+
+def _conditions(change: Callable[[list[str]], Any]) -> When:
+    """Every result has the right label, and the right conditions changed in this way."""
+    return always(lambda t: same(t.returned, [change(t.expected[0]), t.expected[1]]))
+
+
+def _label_of(place: int) -> Callable[[Node, Row], Rule]:
+    return lambda tree, row: explain_decision(tree, row)._replace(
+        label=decision_path(tree, row)[place].label
+    )
+
+
+def _one_step(tree: Node, row: Row) -> Rule:
+    return Rule(explain_decision(tree, row).conditions[:1], decision_path(tree, row)[:2][-1].label)
+
+
+def _meets_new_category(trial: Trial) -> bool:
+    return any(condition.endswith(_NO_BRANCH) for condition in trial.expected[0])
+
+
+def _reworded(trial: Trial) -> bool:
+    """The walk is right, and only the words differ."""
+    conditions, label = trial.returned
+    return (
+        isinstance(conditions, list)
+        and len(conditions) == len(trial.expected[0])
+        and label == trial.expected[1]
+    )
+
+
+def _asks_about_zero(trial: Trial) -> bool:
+    return any(node.threshold == 0 for node in decision_path(*trial.args))
+
+
+EXERCISE = Exercise(
+    name="explain_decision",
+    right=explain_decision,
+    examples=[
+        case(_MONTHS, {"months": 36}),
+        case(_MONTHS, {"months": 12}),
+        case(_MONTHS, {"months": 24}),
+        case(_SAVINGS, {"savings": "low"}),
+        case(_BOTH, {"months": 12, "savings": "low"}),
+        case(_BOTH, {"months": 12, "savings": "high"}),
+        case(_BALANCE, {"balance": 20}),
+        case(_BALANCE, {"balance": -5}),
+        case(_DEEP, {"months": 30, "savings": "low", "age": 22}),
+    ],
+    edge_cases=[
+        case(Node("good"), {"months": 12}, note="a tree that is a single leaf"),
+        case(_SAVINGS, {"savings": "none"}, note="a category that has no branch"),
+        case(_DEEP, {"savings": "none", "age": 22}, note="a category with no branch, further down"),
+    ],
+    generate=_generate,
+    mistakes=[
+        Mistake(
+            "equal_goes_below",
+            "A value that equals the threshold takes the False branch in yours. The tree was "
+            "grown with the question 'at least the threshold?', and must be read the same way.",
+            when=gives(_comparing(gt)),
+        ),
+        Mistake(
+            "sides_swapped",
+            "At a number you take the opposite branch. True is the branch for values that are at "
+            "least the threshold.",
+            when=gives(_comparing(lt), _comparing(le)),
+        ),
+        Mistake(
+            "value_as_key",
+            "You reach the right leaf, but word every number's condition with >=. "
+            "`describe_branch` needs the key of the branch, False or True, not the row's value.",
+            when=_conditions(lambda right: [text.replace(" < ", " >= ") for text in right]),
+        ),
+        Mistake(
+            "leaf_first",
+            "The conditions are right, but run from the leaf up. Start with the root's.",
+            when=_conditions(lambda right: right[::-1]),
+        ),
+        Mistake(
+            "last_condition_only",
+            "Only the last condition survives. Is the list replaced, or started afresh, at each "
+            "node?",
+            when=_conditions(lambda right: right[-1:]),
+        ),
+        Mistake(
+            "first_condition_only",
+            "Only the root's condition is there. Those from further down need keeping too.",
+            when=_conditions(lambda right: right[:1]),
+        ),
+        Mistake(
+            "no_conditions",
+            "You reach the right leaf, but your list of conditions stays empty. Add to it at "
+            "each branch that you take.",
+            when=_conditions(lambda right: []),
+        ),
+        Mistake(
+            "stops_after_one_question",
+            "You stop after the first question, though the branch may lead to another. Keep "
+            "going until you reach a node with no branches.",
+            when=gives(_one_step),
+        ),
+        Mistake(
+            "label_from_above",
+            "The conditions are right, but the label is that of a node on the way. The decision "
+            "belongs to the node where the row ends.",
+            when=gives(_label_of(0), _label_of(-2)),
+        ),
+        Mistake(
+            "node_for_label",
+            "You give the whole leaf as the decision. Give the label that it holds.",
+            when=always(lambda t: isinstance(t.returned[1], Node)),
+        ),
+        Mistake(
+            "pair_swapped",
+            "Both parts are right, but the conditions should come first and the label second.",
+            when=always(lambda t: same(t.returned, t.expected[::-1])),
+        ),
+        Mistake(
+            "half_the_rule",
+            "That is one half of a rule. Return the conditions and the label together.",
+            when=gives(
+                lambda *args: explain_decision(*args).conditions,
+                lambda *args: explain_decision(*args).label,
+            ),
+        ),
+        Mistake(
+            "split_into_letters",
+            "Your conditions have come apart into single letters. `+=` and `extend` add each "
+            "item of what they are given, and the items of a string are its letters.",
+            when=_conditions(lambda right: list("".join(right))),
+        ),
+        Mistake(
+            "conditions_joined",
+            "Your conditions are one piece of text. Keep them as a list, one for each question.",
+            when=always(
+                lambda t: isinstance(t.returned[0], str) and t.returned[1] == t.expected[1]
+            ),
+        ),
+        Mistake(
+            "conditions_kept_between_calls",
+            "Conditions from earlier calls turn up in later ones. A list that is a default "
+            "argument, or is made outside the function, is shared by every call.",
+            when=lambda trials: all(
+                later.returned[0] == earlier.returned[0] + later.expected[0]
+                for earlier, later in zip(trials, trials[1:], strict=False)
+            ),
+        ),
+        Mistake(
+            "describes_the_child",
+            "Your last condition is about a leaf, which asks nothing. Describe a branch while "
+            "you are still at the node that it leaves from, and only then move down.",
+            when=always(lambda t: t.returned[0][-1].startswith("None ")),
+        ),
+        Mistake(
+            "threshold_zero",
+            "Yours goes wrong at a threshold of 0, which `if` treats as false, just like None. "
+            "Ask whether the threshold is None.",
+            when=every_failure(_asks_about_zero),
+        ),
+        Mistake(
+            "unseen_category_crashes",
+            "The row's category has no branch at this node. Check for that before you follow "
+            "it: the task says how the rule should end.",
+            when=every_failure(lambda t: _meets_new_category(t) and t.outcome.error),
+        ),
+        Mistake(
+            "unseen_category_label",
+            "When a category has no branch, the row stops at that node, and takes that node's "
+            "own label.",
+            when=lambda trials: (
+                every_failure(_meets_new_category)(trials)
+                and any(t.returned[1] != t.expected[1] for t in trials if t.fault)
+            ),
+        ),
+        Mistake(
+            "unseen_category_unexplained",
+            "You stop at the right node, but the last condition must say why the row stopped, in "
+            "the words that the task gives.",
+            when=every_failure(_meets_new_category),
+        ),
+        Mistake(
+            "single_leaf",
+            "A tree that is one leaf asks nothing: its rule has a label and an empty list of "
+            "conditions.",
+            when=every_failure(lambda t: not t.args[0].branches),
+        ),
+        Mistake(
+            "own_wording",
+            "You reach the right leaf, but the conditions do not read as expected. Give "
+            "`describe_branch` each node and the key of the branch that the row takes from it.",
+            when=always(_reworded),
+        ),
+        Mistake(
+            "category_compared",
+            "You compare a category with a threshold of None. A node about a category has no "
+            "threshold: there, the row's value is itself the key of the branch.",
+            when=raises("TypeError", "'str' and 'NoneType'"),
+        ),
+        Mistake(
+            "number_as_key",
+            "You use a number as the key of a branch. A node with a threshold has only two keys, "
+            "False and True.",
+            when=lambda trials: (
+                every_failure(
+                    lambda t: (
+                        t.outcome.error_text.lstrip("-").isdigit()
+                        or t.returned[0][-1].endswith(_NO_BRANCH)
+                    )
+                )(trials)
+                and all(t.fault for t in trials if t.args[0].threshold is not None)
+            ),
+        ),
+    ],
+    hints=[
+        "This is the walk that makes a prediction, with a note taken at every step.",
+        "Start at the root with an empty list. While the node has branches, work out the key of "
+        "the row's branch, note its description, and move down.",
+        "The key is the row's value if the node's threshold is None, and otherwise the result "
+        "of comparing the two. Check that it is among the branches before you move.",
+    ],
+)

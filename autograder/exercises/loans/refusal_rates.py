@@ -1,0 +1,129 @@
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checking import Case, Exercise, Mistake, case, every_failure, same
+from autograder.exercises.groups import labels_of
+from autograder.exercises.thresholds.columns import column
+from autograder.exercises.thresholds.symptoms import WHOLE_COLUMN_IN_IF, always, gives, raises
+from dtree_ref import split_labels
+
+Rates = dict[Any, float]
+
+
+def refusal_rates(groups: np.ndarray, refused: np.ndarray) -> Rates:
+    return _each(lambda own, everyone: own.mean())(groups, refused)
+
+
+def _each(rate: Callable[[np.ndarray, np.ndarray], Any]) -> Callable[..., Rates]:
+    """Each group gets `rate(its decisions, everyone's)`."""
+    return lambda groups, refused: {
+        group: float(rate(own, refused)) for group, own in split_labels(groups, refused).items()
+    }
+
+
+def _generate(rng: Generator) -> Case:
+    groups = labels_of(rng, int(rng.integers(8, 15)))
+    refused = rng.random(len(groups)) < 0.35
+    refused[np.unique(groups, return_index=True)[1]] = True  # No refusals is an edge case.
+    return case(groups, refused)
+
+
+EXERCISE = Exercise(
+    name="refusal_rates",
+    right=refusal_rates,
+    examples=[
+        column(["young", "old", "young"], [True, True, False]),
+        column(["old", "old", "old", "young"], [False, True, False, True]),
+        column([0, 1, 1, 0, 1], [True, True, False, False, True]),
+        column(["a", "b", "c", "a", "c"], [True, True, False, True, True]),
+    ],
+    edge_cases=[
+        column(["old", "young"], [False, True], note="a group in which nobody is refused"),
+        column(["old", "old"], [False, False], note="nobody at all is refused"),
+        column([], [], note="no rows"),
+    ],
+    generate=_generate,
+    mistakes=[
+        Mistake(
+            "share_of_everyone",
+            "You divide each group's refusals by the number of all the applicants, so a small "
+            "group always looks well treated. Divide by the size of the group.",
+            like=_each(lambda own, everyone: own.sum() / len(everyone)),
+        ),
+        Mistake(
+            "share_of_refusals",
+            "You give each group's share of all the refusals, so a large group always looks badly "
+            "treated. We want the share of the group's own members who are refused.",
+            when=gives(_each(lambda own, everyone: own.sum() / max(1, everyone.sum()))),
+        ),
+        Mistake(
+            "counts",
+            "You count each group's refusals. Groups differ in size, so turn each into a share.",
+            like=_each(lambda own, everyone: own.sum()),
+        ),
+        Mistake(
+            "approval_rates",
+            "You give the share who are approved. In `refused`, True means refused.",
+            like=_each(lambda own, everyone: 1 - own.mean()),
+        ),
+        Mistake(
+            "overall_rate",
+            "Every group gets the rate of all the applicants together. Pick out the group's own "
+            "rows first.",
+            like=_each(lambda own, everyone: everyone.mean()),
+        ),
+        Mistake(
+            "group_sizes",
+            "You give each group's share of the applicants. The decisions play no part.",
+            like=_each(lambda own, everyone: len(own) / len(everyone)),
+        ),
+        Mistake(
+            "all_rates_zero",
+            "Every rate is 0, so no refusal is being counted. `refused` holds NumPy's True and "
+            "False: they equal no text, and `is True` does not recognise them.",
+            like=_each(lambda own, everyone: 0),
+        ),
+        Mistake(
+            "one_row_decides",
+            "Each group's rate is just the decision on one of its rows. Gather all the group's "
+            "decisions before you work out its rate.",
+            when=gives(_each(lambda own, _: own[0]), _each(lambda own, _: own[-1])),
+        ),
+        Mistake(
+            "returned_early",
+            "The rate is right, but for one group only. Is your `return` inside the loop?",
+            when=always(
+                lambda t: (
+                    len(t.returned) == 1
+                    and all(same(rate, t.expected[group]) for group, rate in t.returned.items())
+                )
+            ),
+        ),
+        Mistake(
+            "unrefused_group_missing",
+            "A group in which nobody is refused still has a rate, and needs its key in the result.",
+            when=every_failure(
+                lambda t: (
+                    0 in t.expected.values()
+                    and (t.outcome.error == "KeyError" or t.returned.keys() < t.expected.keys())
+                )
+            ),
+        ),
+        Mistake(
+            "key_not_started",
+            "You look a group up in a dict before it has been put there. Give every group its "
+            "starting value first.",
+            when=raises("KeyError"),
+        ),
+        WHOLE_COLUMN_IN_IF,
+    ],
+    hints=[
+        "Treat each group as if it were the only one: of these people, what share is refused?",
+        "Gather the decisions of each group, as `split_labels` gathers labels. Then divide each "
+        "group's refusals by its size.",
+        "True counts as 1 and False as 0, so the mean of some decisions is already a share.",
+    ],
+)

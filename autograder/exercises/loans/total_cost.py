@@ -1,0 +1,154 @@
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.checking import Case, Exercise, Mistake, case, every_failure
+from autograder.exercises.loans.decisions import truth_and_predicted
+from autograder.exercises.thresholds.symptoms import WHOLE_COLUMN_IN_IF, gives, raises
+from dtree_ref import confusion_counts
+
+Costs = dict[tuple[Any, Any], float]
+_BANK: Costs = {("bad", "good"): 5, ("good", "bad"): 1}
+
+
+def total_cost(truth: np.ndarray, predicted: np.ndarray, costs: Costs) -> float:
+    return sum(_parts(truth, predicted, costs))
+
+
+def _parts(truth: np.ndarray, predicted: np.ndarray, costs: Costs) -> list[float]:
+    """The cost of each kind of outcome that happens."""
+    return [n * costs.get(pair, 0) for pair, n in confusion_counts(truth, predicted).items()]
+
+
+def _priced(truth: list, predicted: list, costs: Costs, note: str = "") -> Case:
+    return case(np.array(truth), np.array(predicted), costs, note=note)
+
+
+def _generate(rng: Generator) -> Case:
+    truth, predicted = truth_and_predicted(rng)
+    errors = permutations(np.unique(truth).tolist(), 2)
+    return case(truth, predicted, {pair: int(rng.integers(1, 20)) / 2 for pair in errors})
+
+
+def _price_of_row(row: int) -> Any:
+    return lambda truth, predicted, costs: costs.get((truth[row], predicted[row]), 0)
+
+
+EXERCISE = Exercise(
+    name="total_cost",
+    right=total_cost,
+    examples=[
+        _priced(["bad", "good"], ["good", "good"], _BANK),
+        _priced(["bad", "bad", "good"], ["good", "good", "bad"], _BANK),
+        _priced(["good", "good", "bad"], ["bad", "bad", "bad"], _BANK),
+        _priced(["good", "bad"], ["bad", "good"], {("bad", "good"): 8, ("good", "bad"): 2}),
+        _priced([0, 1, 1, 1], [1, 0, 0, 1], {(0, 1): 2, (1, 0): 0.25}),
+        _priced(["a", "b", "c", "c"], ["b", "a", "a", "a"], {("a", "b"): 3, ("c", "a"): 10}),
+    ],
+    edge_cases=[
+        _priced(["good"], ["good"], _BANK, "no errors"),
+        _priced(["bad"], ["bad"], {("bad", "bad"): 2}, "a right decision that has a cost"),
+        _priced([], [], _BANK, "no rows"),
+    ],
+    generate=_generate,
+    mistakes=[
+        Mistake(
+            "pair_swapped",
+            "You charge each error at the price of its opposite. In the keys of `costs`, the "
+            "true label comes first.",
+            like=lambda truth, predicted, costs: total_cost(predicted, truth, costs),
+        ),
+        Mistake(
+            "mean_cost",
+            "You return the average cost of a row. The task asks for the total.",
+            when=gives(lambda truth, *rest: total_cost(truth, *rest) / max(1, len(truth))),
+        ),
+        Mistake(
+            "errors_counted",
+            "You count the errors, as if each cost 1. Look up what each kind costs.",
+            when=gives(
+                lambda truth, predicted, costs: np.sum(truth != predicted),
+                lambda truth, guess, costs: total_cost(truth, guess, dict.fromkeys(costs, 1)),
+            ),
+        ),
+        Mistake(
+            "each_kind_once",
+            "You charge for each kind of error once, however many rows made it.",
+            like=lambda truth, predicted, costs: sum(
+                costs.get(pair, 0) for pair in confusion_counts(truth, predicted)
+            ),
+        ),
+        Mistake(
+            "price_list_added",
+            "You add up the price list itself. What happened to the rows plays no part.",
+            like=lambda truth, predicted, costs: sum(costs.values()),
+        ),
+        Mistake(
+            "unlisted_pairs_charged",
+            "A pair that is not in `costs` is charged 1. It should be free.",
+            like=lambda truth, predicted, costs: sum(
+                n * costs.get(pair, 1) for pair, n in confusion_counts(truth, predicted).items()
+            ),
+        ),
+        Mistake(
+            "fixed_prices",
+            "You charge 5 and 1 whatever `costs` says. Take the prices from the argument.",
+            like=lambda truth, predicted, costs: total_cost(truth, predicted, _BANK),
+        ),
+        Mistake(
+            "loans_only",
+            "Yours is right for good and bad loans, and for no other labels. Let the keys of "
+            "`costs` tell you which pairs have a price.",
+            when=lambda trials: (
+                any(t.fault for t in trials if "good" not in t.args[0] and not t.case.edge)
+                and not any(t.fault for t in trials if t.args[2].keys() == _BANK.keys())
+                and all(t.outcome.error or t.returned == 0 for t in trials if t.fault)
+            ),
+        ),
+        Mistake(
+            "one_part_only",
+            "Your total is the cost of just one row, or of one kind of outcome. Is `return` "
+            "inside the loop, or does each step replace the total where it should add to it?",
+            when=lambda trials: (
+                gives(_price_of_row(0), _price_of_row(-1))(trials)
+                or (
+                    all(t.returned in (0, *_parts(*t.args)) for t in trials)
+                    and len({t.returned for t in trials}) > 2
+                )
+            ),
+        ),
+        Mistake(
+            "right_rows_skipped",
+            "You skip the rows that were predicted right. They are usually free, but `costs` may "
+            "put a price on any pair.",
+            like=lambda truth, guess, costs: total_cost(
+                truth[truth != guess], guess[truth != guess], costs
+            ),
+        ),
+        Mistake(
+            "pair_not_listed",
+            "You look up a key that is not in the dict. Keys are (true, predicted) pairs: one "
+            "that `costs` lacks is free, and one that never happened has a count of 0.",
+            when=raises("KeyError"),
+        ),
+        Mistake(
+            "none_as_price",
+            "`.get` gives None for a key that is not there, unless you tell it what to give.",
+            when=raises("TypeError", "'NoneType'"),
+        ),
+        Mistake(
+            "no_rows",
+            "With no rows there is nothing to pay, so the total is 0.",
+            when=every_failure(lambda t: len(t.args[0]) == 0),
+        ),
+        WHOLE_COLUMN_IN_IF,
+    ],
+    hints=[
+        "It is a shopping bill: how many of each thing, times the price of that thing.",
+        "Count each (true, predicted) pair, multiply each count by that pair's price, and add up.",
+        "Square brackets fail on a pair that has no price. A dict's `.get` takes a second "
+        "argument to give back in that case.",
+    ],
+)
