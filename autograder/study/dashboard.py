@@ -1,5 +1,6 @@
 """A learner's progress, as a notebook shows it."""
 
+import os
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +18,8 @@ _LEFT = 'style="text-align: left"'
 
 def dashboard() -> None:
     """Show what is solved in the saved notebooks, what is next, and all the notes."""
+    if "NBGRADER_EXECUTION" in os.environ:  # nobody is looking, and it would grade every lesson
+        return
     from IPython.display import display
 
     from autograder.study.progress import next_step, progress_in

@@ -19,6 +19,7 @@ def test_a_learner_is_told_their_mistake_and_mends_it(lab, page, tmp_path):
     page.goto(lab())
     expect(page.locator(".lm-DockPanel-tabBar .lm-mod-current")).to_contain_text("start.ipynb")
     wait_for_kernel(page)
+    page.evaluate("jupyterapp.shell.currentWidget.dispose()")
     command(page, "docmanager:open", path="01_entropy/entropy.ipynb")
     expect(page.locator(".lm-DockPanel-tabBar .lm-mod-current")).to_contain_text("entropy.ipynb")
     wait_for_kernel(page)
