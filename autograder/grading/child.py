@@ -63,7 +63,7 @@ class _Session:
         self.namespace = shell.new_namespace()
         self.builtins = dict(vars(builtins))
         self.tools: dict[str, Any] = {}  # each name's latest function or module
-        self.given: dict[str, Any] = {}  # the same, from the master's cells alone
+        self.given: dict[str, Any] = {}  # each name's latest value from the master's cells
         _reset_randomness()
 
     def perform(self, step: Step) -> dict[str, Any]:
@@ -88,8 +88,8 @@ class _Session:
         for name in step.defines:
             if _is_tool(value := self.namespace.get(name)):
                 self.tools[name] = value
-                if not step.theirs:
-                    self.given[name] = value
+            if not step.theirs and name in self.namespace:
+                self.given[name] = value
         return ""
 
     def graded(self, step: Step) -> str:
@@ -103,17 +103,20 @@ class _Session:
             return self.plain_test(step)
 
     def plain_test(self, step: Step) -> str:
-        """The test sees the real `abs` or `np`, whatever the student has put under those names."""
+        """The test sees the real `abs`, `np` or data, whatever the student has put under those names."""
         shadowed = self.builtins.keys() & self.namespace.keys() & self.job.called
         trusted = {name: self.builtins[name] for name in shadowed} | self.given
         trusted = {name: tool for name, tool in trusted.items() if name not in self.job.answers}
         # Only a copy is given them if they differ, since the student's functions may need theirs.
         differs = any(self.namespace.get(name) is not tool for name, tool in trusted.items())
         names = self.namespace | trusted if differs else self.namespace
+        before = dict(names)
         try:
             return shell.run_test(step.python, step.cell, names)
         finally:
-            self.namespace.update({n: value for n, value in names.items() if n not in trusted})
+            made = {n: value for n, value in names.items() if before.get(n) is not value}
+            self.namespace.update(made)
+            self.given.update(made)
 
     def reused_names_restored(self) -> Any:
         """After `sum = 0` or `entropy = entropy(labels)`, the function is what an answer means."""

@@ -120,6 +120,7 @@ class Plan:
         statement = line.statement
         # Importing the library's version to compare with does not replace an answer.
         defines = statement.binds - self.answers if statement.is_import else statement.binds
+        defines = frozenset() if statement.is_stub else defines
         return Step(kind, line.at, line.cell.code.python, line.index, defines, line.cell.theirs)
 
     def _test_steps(self, at: int, seed: int | None) -> list[Step]:

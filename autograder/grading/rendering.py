@@ -67,7 +67,7 @@ def _cell(cell: Placed, outputs: list[Json]) -> Json:
     if cell.is_code:
         code = {"cell_type": "code", "execution_count": None}
         return made | code | {"source": cell.source, "outputs": outputs}
-    if cell.theirs:
+    if cell.theirs and not (cell.slot and cell.source == cell.slot.released):
         return made | {"cell_type": "markdown", "source": _literal(cell.source)}
     return made
 

@@ -2,15 +2,18 @@
 
 import ast
 import builtins
+import importlib
 import io
 import linecache
 import numbers
+import shlex
 import sys
 import traceback
 import types
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +21,6 @@ import numpy as np
 import autograder
 
 MAX_PRINTED = 2_000
-_MAGICS_THAT_DEFINE = ("run", "time", "writefile")
 _HONEST = "_dtree_honest"
 
 Namespace = dict[str, Any]
@@ -32,7 +34,7 @@ def silence_the_tutor() -> None:
 
 def new_namespace() -> Namespace:
     module = sys.modules["__main__"] = types.ModuleType("__main__")
-    magics = _Magics(module)
+    magics = _Magics(vars(module))
     vars(builtins).update(display=print, get_ipython=lambda: magics)
     return vars(module)
 
@@ -105,23 +107,23 @@ def _execute(node: ast.stmt, filename: str, namespace: Namespace) -> Any:
 
 
 class _Magics:
-    """Stands for IPython. Commands, installs and timings are skipped: no answer needs them."""
+    """Stands for IPython. Only the magics that can define an answer do anything."""
 
-    def __init__(self, module: types.ModuleType) -> None:
-        self.module = module
+    def __init__(self, namespace: Namespace) -> None:
+        self.namespace = namespace
 
-    def run_line_magic(self, name: str, line: str) -> Any:
-        return self.real().run_line_magic(name, line) if name in _MAGICS_THAT_DEFINE else None
+    def run_line_magic(self, name: str, line: str) -> None:
+        if name == "run":
+            script = next(word for word in shlex.split(line) if not word.startswith("-"))
+            path = Path(script).with_suffix(".py")
+            exec(compile(path.read_bytes(), path.name, "exec"), self.namespace)
 
-    def run_cell_magic(self, name: str, line: str, cell: str) -> Any:
-        return self.real().run_cell_magic(name, line, cell) if name in _MAGICS_THAT_DEFINE else None
-
-    def real(self) -> Any:
-        from IPython.core.interactiveshell import InteractiveShell
-        from traitlets.config import Config
-
-        config = Config({"HistoryManager": {"enabled": False}})
-        return InteractiveShell.instance(user_module=self.module, config=config)
+    def run_cell_magic(self, name: str, line: str, cell: str) -> None:
+        if name in ("writefile", "file"):
+            *options, path = shlex.split(line)
+            with Path(path).open("a" if options else "w") as file:
+                file.write(cell)
+            importlib.invalidate_caches()
 
     def __getattr__(self, name: str) -> Any:
         return _do_nothing

@@ -23,6 +23,7 @@ from autograder.grading.shell import MAX_PRINTED
 
 SCRATCH_SECONDS = 1.0
 ALL_SCRATCH_SECONDS = 3.0
+HUNG_SECONDS = 4.0  # in compiled code, where a check's own watchdog cannot act
 TOTAL_IN_STEPS = 30  # a notebook's whole allowance, in multiples of one step's
 MAX_RESTARTS = 60
 MAX_WRITTEN_MB = 50
@@ -204,7 +205,7 @@ class _Guard(threading.Thread):
                 self.used > SCRATCH_SECONDS or self.progress.scratch_seconds > ALL_SCRATCH_SECONDS
             )
         if kind == "check":
-            is_hung = self.silent > 1.6 * watchdog.STEP_SECONDS
+            is_hung = self.silent > HUNG_SECONDS
             return is_hung or self.used > watchdog.TOTAL_SECONDS + 2 * watchdog.IDLE_SECONDS
         return self.used > self.sandbox.seconds
 
