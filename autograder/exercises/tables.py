@@ -48,7 +48,7 @@ def random_tree(rng: Generator, questions: int = 4, classes: Sequence[Any] = ())
     classes = classes or sorted(set(labels_of(rng, 4).tolist()))
 
     def leaf() -> Node:
-        return Node(classes[rng.integers(len(classes))])
+        return Node(classes[int(rng.integers(len(classes)))])
 
     root = leaf()
     leaves = [(root, [*TEXT_COLUMNS, *NUMBER_COLUMNS])]

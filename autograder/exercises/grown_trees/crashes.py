@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from autograder.checking import Mistake, Trial, every_failure, same
 from autograder.checking.plain import Unusable
 from autograder.exercises.grown_trees.rows import Rows, all_rows
+from dtree_ref import tree_depth
 
 When = Callable[[Sequence[Trial]], bool]
 
@@ -49,8 +50,10 @@ def _never_ends(on: Callable[[Trial], bool]) -> When:
 
 
 def _passes_on_all_rows(trials: Sequence[Trial]) -> bool:
+    last = trials[-1]
     asked = any(trial.outcome.finished and trial.expected.branches for trial in trials)
-    return trials[-1].outcome.stopped == "recursion" and not asked
+    is_simple = tree_depth(last.expected) == 1 and not has_constant_column(last)
+    return last.outcome.stopped == "recursion" and (is_simple or not asked)
 
 
 def has_cause(trial: Trial, cause: str) -> bool:
@@ -84,7 +87,8 @@ ENDLESS = (
     Mistake(
         "rows_never_shrink",
         "Even a table that needs one question never ends, so some call is given as many rows as "
-        "the call before. Does each branch get only its own rows, of both `X` and `y`?",
+        "the call before. Does each branch get only its own rows, of both `X` and `y`? And does "
+        "your question send some rows each way?",
         when=_passes_on_all_rows,
     ),
     Mistake(
@@ -147,7 +151,8 @@ CRASHES = (
     ),
     Mistake(
         "labels_as_series",
-        "`y` is a NumPy array, not a pandas Series. Square brackets pick from it by position.",
+        "That line treats a NumPy array as if it came from pandas. `y` is an array, and square "
+        "brackets pick from it by position. `X` has to stay a DataFrame in every call.",
         when=always_raises(r"AttributeError: 'numpy.ndarray' object has no attribute"),
     ),
 )

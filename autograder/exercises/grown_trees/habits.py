@@ -1,4 +1,4 @@
-"""Wrong ways to choose a question or a label.
+"""Wrong ways to choose a question, a label or a place to stop.
 
 One wrong node fits many of these by chance, so one is named only if the other nodes fit it too.
 """
@@ -42,12 +42,17 @@ def _scoring(*scores: Score) -> list[Chooser]:
 
 
 def _one_column(end: int) -> list[Chooser]:
-    """The first or last of the columns that vary, or of those that gain."""
+    """The first or last question or column, out of them all or of those that gain."""
+
+    def one(splits: list[Split]) -> list[Split]:
+        return splits and [splits[end]]
 
     def at_end(splits: list[Split]) -> list[Split]:
         return [split for split in splits if split.feature == splits[end].feature]
 
     return [
+        lambda p: one(p.allowed),
+        lambda p: one([split for split in p.allowed if split.gain > TOLERANCE]),
         lambda p: at_end(p.column_bests),
         lambda p: at_end([split for split in p.column_bests if split.gain > TOLERANCE]),
     ]
@@ -91,6 +96,33 @@ LABELLERS: dict[str, list[Callable[[Rows], list[Any]]]] = {
 }
 
 
+def _asks_again(place: Place) -> bool:
+    return any(step.node.feature == place.node.feature for step in place.above)
+
+
+def _asks_text_asked_elsewhere(place: Place) -> bool:
+    features = [
+        other.node.feature for other in places(place.root.node, place.root.rows) if other.split
+    ]
+    return place.node.threshold is None and features.count(place.node.feature) > 1
+
+
+def _has_constant_column(rows: Rows) -> bool:
+    return any(len(set(rows.values(feature))) == 1 for feature in rows.table.columns)
+
+
+# For each wrong reason to stop, the nodes at which it would never ask a question.
+_NEVER_ASKS: dict[str, Callable[[Place], bool]] = {
+    "always_a_leaf": lambda place: True,
+    "no_recursion": lambda place: place.depth >= 1,
+    "fixed_levels": lambda place: place.depth >= 2,
+    "feature_not_reused": _asks_again,
+    "features_shared": _asks_text_asked_elsewhere,
+    "stops_at_constant_column": lambda place: _has_constant_column(place.rows),
+    "stops_at_few_rows": lambda place: len(place.rows) <= 2,
+}
+
+
 def fits(chooser: Chooser, place: Place, split: Split | None) -> bool:
     return split in chooser(place) if split else not chooser(place)
 
@@ -106,16 +138,15 @@ def habit(cause: str) -> When | None:
     if cause in LABELLERS:
         return _borne_out(cause, _labels_so)
     if cause == "same_branch_twice":
-        return _borne_out(cause, lambda _, trials: all(map(has_equal_branches, _nodes(trials))))
+        return _borne_out(cause, _repeats_branches)
     if cause in ("threshold_rounded", "threshold_is_value"):
         # Such a threshold can also send every row one way, and so never end.
         return lambda trials: _borne_out(cause, lambda _, ended: any(t.fault for t in ended))(
             [trial for trial in trials if not trial.outcome.stopped]
         )
-    depth = {"always_a_leaf": 0, "no_recursion": 1, "fixed_levels": 2}.get(cause)
-    if depth is None:
-        return None
-    return _borne_out(cause, lambda _, trials: all(p.depth <= depth for p in _nodes(trials)))
+    if cause in _NEVER_ASKS:
+        return _borne_out(cause, _never_asks)
+    return None
 
 
 def _borne_out(cause: str, holds: Callable[[str, Sequence[Trial]], bool]) -> When:
@@ -129,12 +160,23 @@ def _nodes(trials: Sequence[Trial]) -> list[Place]:
     return [place for place in everything if isinstance(place.node, Node)]
 
 
+def _never_asks(cause: str, trials: Sequence[Trial]) -> bool:
+    return not any(_NEVER_ASKS[cause](place) for place in _nodes(trials) if place.split)
+
+
 def _chooses_so(cause: str, trials: Sequence[Trial]) -> bool:
     if any(len(trial.args) > 2 for trial in trials):
         # Further arguments may narrow the choice, so the wrong nodes are the only evidence.
         return sum(trial.fault is not None for trial in trials) >= 3
     asking = [place for place in _nodes(trials) if place.split]
     return any(all(fits(chooser, p, p.split) for p in asking) for chooser in CHOOSERS[cause])
+
+
+def _repeats_branches(cause: str, trials: Sequence[Trial]) -> bool:
+    """Text and numbers are often split by different lines, so either kind will do."""
+    asking = [place for place in _nodes(trials) if place.split]
+    kinds = ([p for p in asking if (p.node.threshold is None) == text] for text in (False, True))
+    return any(len(kind) > 2 and all(map(has_equal_branches, kind)) for kind in kinds)
 
 
 def _labels_so(cause: str, trials: Sequence[Trial]) -> bool:

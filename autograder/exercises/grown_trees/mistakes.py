@@ -102,9 +102,9 @@ _CHOICES = {
     "itself, which flatters them. A number column's gain is that of its best threshold.",
     "lowest_gain": "You choose the question that gains least. Gain is what a question clears up, "
     "so more is better: check the direction of your comparison.",
-    "first_column": "You settle for the first column that can be asked about, though a later one "
+    "first_column": "You settle for the first column or question that you try, though a later one "
     "gains more. Does your search end before it has seen them all?",
-    "last_column": "You end up with the last column that can be asked about, though an earlier "
+    "last_column": "You end up with the last column or question that you try, though an earlier "
     "one gains more. When you find a better question, do you remember both it and its gain?",
     "first_column_skipped": "The first column is never chosen, even when it is best. Where does "
     "your loop over the columns start?",

@@ -63,6 +63,13 @@ def _returns_gain(trials: Sequence[Trial]) -> bool:
     return all(map(shows_it, (trial for trial in trials if trial.expected is not None)))
 
 
+def _has_anothers_threshold(trial: Trial) -> bool:
+    place = Place(None, rows_of(trial), Limits())
+    feature, threshold = trial.returned
+    others = [split.threshold for split in place.column_bests if split.feature != feature]
+    return feature in [split.feature for split in place.right_splits] and threshold in others
+
+
 def _refuses_zero_gain(trial: Trial) -> bool:
     no_question = trial.outcome.finished and trial.returned in (None, [None, None])
     return no_question and (trial.expected is None or _gains_nothing(trial))
@@ -185,6 +192,12 @@ EXERCISE = Exercise(
         ),
         *growing_mistakes("feature_is_position"),
         *map(_for_one_question, CHOICE_MISTAKES),
+        Mistake(
+            "threshold_of_another_column",
+            "You choose the right column, but the threshold does not go with it. When a column "
+            "takes the lead, record its own threshold at the same moment.",
+            when=every_failure(_has_anothers_threshold),
+        ),
     ],
     hints=[
         "Hold a contest. Each column that varies enters its own best question, and the highest "

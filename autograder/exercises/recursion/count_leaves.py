@@ -50,6 +50,12 @@ EXERCISE = Exercise(
             like=lambda tree: len(walk(tree)) - 1,
         ),
         Mistake(
+            "one_added_per_branch",
+            "You add 1 for each branch, on top of the leaves that it holds. The base case has "
+            "counted those already, so there is nothing more to add.",
+            like=lambda tree: len(walk(tree)) - 1 + count_leaves(tree),
+        ),
+        Mistake(
             "leaf_counts_nothing",
             "Every tree comes out as 0. All the counting is done in the base case: how many "
             "leaves has a tree that is a single leaf?",

@@ -12,6 +12,7 @@ from autograder.exercises.recursion.given_tables import (
     TEXT_WINS,
     UNEVEN,
 )
+from autograder.exercises.recursion.wiring import WIRING_SLIPS
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 
@@ -55,6 +56,7 @@ EXERCISE = Exercise(
             "Your tree asks a second question. That is the next exercise: in a stump, every "
             "branch ends in a leaf, however mixed its rows are.",
         ),
+        *WIRING_SLIPS,
         *(mistake for mistake in NODE_MISTAKES if mistake.id not in _NOT_SEEN),
     ],
     hints=[

@@ -1,7 +1,11 @@
+from collections.abc import Sequence
+
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, case
-from autograder.exercises.grown_trees import GROWING_MISTAKES, tree_fault
+from autograder.checking import Case, Exercise, Mistake, Trial, case
+from autograder.exercises.grown_trees import GROWING_MISTAKES, Limits, Place, places, tree_fault
+from autograder.exercises.grown_trees.crashes import always_raises, rows_of
+from autograder.exercises.grown_trees.problems import first_problem
 from autograder.exercises.recursion.given_tables import (
     ALIKE,
     CLOSE_CALL,
@@ -15,6 +19,7 @@ from autograder.exercises.recursion.given_tables import (
     XOR,
     XOR_AND_CONSTANT,
 )
+from autograder.exercises.recursion.wiring import WIRING_SLIPS
 from autograder.exercises.tables import random_table, table
 from dtree_ref import grow_tree
 
@@ -28,6 +33,63 @@ def _any_table(rng: Generator) -> Case:
     return case(X, y)
 
 
+def _mixed_leaf(trial: Trial) -> Place | None:
+    problem = first_problem(trial.returned, rows_of(trial), Limits())
+    return problem.place if problem and problem.part == "stopped" else None
+
+
+def _questions(trials: Sequence[Trial]) -> list[Place]:
+    return [p for trial in trials for p in places(trial.returned, rows_of(trial)) if p.split]
+
+
+def _stops_on_mixed_only(trials: Sequence[Trial]) -> bool:
+    return all(
+        trial.fault and bool(trial.returned.branches) != bool(trial.expected.branches)
+        for trial in trials
+    )
+
+
+def _stops_when_nearly_pure(trials: Sequence[Trial]) -> bool:
+    leaves = [_mixed_leaf(trial) for trial in trials if trial.fault]
+    least_mixed = min(place.rows.entropy for place in _questions(trials))
+    return len(leaves) > 1 and all(leaf and leaf.rows.entropy < least_mixed for leaf in leaves)
+
+
+def _stops_at_text(trials: Sequence[Trial]) -> bool:
+    leaves = [_mixed_leaf(trial) for trial in trials if trial.fault]
+    asks_numbers = {place.node.threshold is not None for place in _questions(trials)}
+    return asks_numbers == {True} and all(
+        leaf and any(split.threshold is None for split in leaf.right_splits) for leaf in leaves
+    )
+
+
+_STOPPING_SLIPS = (
+    Mistake(
+        "stop_test_reversed",
+        "You ask questions of a pure group, and make a leaf of every mixed one. Your test for "
+        "stopping is the wrong way round.",
+        when=_stops_on_mixed_only,
+    ),
+    Mistake(
+        "stops_when_nearly_pure",
+        "You make a leaf when most of the labels agree. This tree goes on until all of them do. "
+        "Stopping sooner can be wise, and is the subject of the next lesson.",
+        when=_stops_when_nearly_pure,
+    ),
+    Mistake(
+        "stops_at_text",
+        "You make a leaf wherever the best question is about text. A threshold of None still "
+        "belongs to a question: it is when the whole pair is None that there is nothing to ask.",
+        when=_stops_at_text,
+    ),
+)
+_ROUND_BRACKETS = Mistake(
+    "iloc_called",
+    "An array of positions has gone where it cannot be used. `iloc` is not a function: it takes "
+    "its positions in square brackets.",
+    when=always_raises(r"TypeError: unhashable type: 'numpy.ndarray'"),
+)
+
 EXERCISE = Exercise(
     name="grow_tree",
     right=lambda X, y: grow_tree(X, y),
@@ -36,6 +98,7 @@ EXERCISE = Exercise(
         case(*table(["pass", "pass"], hours=[1, 4])),
         *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, CUT_TWICE, UNEVEN)),
         *(case(*t) for t in (NUMBER_WINS, SHARED_QUESTION, CLOSE_CALL)),
+        case(*table([0, 1, 0, 1, 0, 1], age=[1, 4, 7, 10, 13, 16])),
     ],
     edge_cases=[
         case(*XOR, note="the first question gains nothing"),
@@ -53,7 +116,7 @@ EXERCISE = Exercise(
     generate=_any_table,
     generated=3,
     accept=lambda args, tree, right: tree_fault(args[0], args[1], tree, right),
-    mistakes=GROWING_MISTAKES,
+    mistakes=[*WIRING_SLIPS, _ROUND_BRACKETS, *GROWING_MISTAKES, *_STOPPING_SLIPS],
     hints=[
         "A stump gives up on each branch and puts a leaf there. But a branch's rows are a table "
         "too, and you are writing the function that turns any table into a tree.",

@@ -167,6 +167,18 @@ EXERCISE = Exercise(
             like=_choosing(lambda node, value: value),
         ),
         Mistake(
+            "value_tested_not_key",
+            "You stop at questions about numbers, as if the row had no branch there. When you test "
+            "whether a branch exists, test the key, not the row's own value.",
+            like=_choosing(lambda node, value: _at_least(node, value) if value in (0, 1) else None),
+        ),
+        Mistake(
+            "false_taken_for_no_branch",
+            "You stop whenever the answer to a question is False. That is a key like any other: "
+            "test whether the key is in the branches, not whether it is true.",
+            like=_choosing(lambda node, value: _at_least(node, value) or None),
+        ),
+        Mistake(
             "number_not_compared",
             "You use the row's number as a key, and the only keys at that node are False and "
             "True. Compare it with the threshold first, as `choose_branch` does.",

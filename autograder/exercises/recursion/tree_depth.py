@@ -40,6 +40,17 @@ EXERCISE = Exercise(
             like=lambda tree: 0,
         ),
         Mistake(
+            "question_counted_twice",
+            "Your depths are double the right ones, so each question is counted twice. Look for "
+            "two places where you add 1.",
+            like=lambda tree: 2 * tree_depth(tree),
+        ),
+        Mistake(
+            "root_branches_counted",
+            "That is how many branches the root has. Depth goes down the tree, not across it.",
+            like=lambda tree: len(tree.branches),
+        ),
+        Mistake(
             "one_level_only",
             "Any tree with a question comes out as 1. The branches may ask more: do you find "
             "their depths, and use what comes back?",

@@ -47,6 +47,11 @@ def _one_path(end: int) -> Callable[[Node], Rules]:
     return lambda tree: [tree_rules(tree)[end]]
 
 
+def _labelled_below_root(tree: Node) -> Rules:
+    labels = {describe_branch(tree, key): child.label for key, child in tree.branches.items()}
+    return [(path, labels[path[0]] if path else label) for path, label in tree_rules(tree)]
+
+
 def _has_all_nodes(trial: Trial) -> bool:
     rules = [[[describe_branch(*s) for s in steps], n.label] for steps, n in _paths(trial.args[0])]
     return len(trial.returned) > len(trial.expected) and all(r in rules for r in trial.returned)
@@ -166,6 +171,23 @@ EXERCISE = Exercise(
             "Your conditions are right, but your rules end in the root's label. Each should keep "
             "the label of its own leaf.",
             like=lambda tree: [(conditions, tree.label) for conditions, _ in tree_rules(tree)],
+        ),
+        Mistake(
+            "label_of_branch",
+            "Your conditions are right, but a rule from lower down takes the label of a node on "
+            "its way. Keep the label that came with the rule.",
+            like=_labelled_below_root,
+        ),
+        Mistake(
+            "one_rule_per_branch",
+            "Your rules are right, but you keep only one from each of the root's branches. A "
+            "branch can have several: is each of them added, inside the loop over them?",
+            when=every_failure(
+                lambda t: (
+                    len(t.returned) == len(t.args[0].branches)
+                    and all(rule in t.expected for rule in t.returned)
+                )
+            ),
         ),
         Mistake(
             "child_described",

@@ -120,6 +120,15 @@ WRONG = slips(
     ("threshold_for_text", SEARCH, "is_number_column(column)", "True"),
     ("numbers_as_categories", SEARCH, "is_number_column(column)", "column.dtype == float"),
     ("name_for_column", SEARCH, "is_number_column(column)", "is_number_column(name)"),
+    (
+        "threshold_of_another_column",
+        SEARCH,
+        WINNER,
+        "winner = name",
+        "return winner",
+        "return winner and (winner, cut)",
+    ),
+    ("last_column", RESCORED, "max(gains, key=gains.get, default=None)", "[None, *gains][-1]"),
     ("pair_compared", SEARCH, "cut, gain = best", "cut = gain = best"),
     (
         "threshold_on_text",

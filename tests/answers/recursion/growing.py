@@ -188,6 +188,13 @@ WRONG = slips(
         "True",
     ),
     ("stops_at_constant_column", TREE, NONE, "(X.nunique() == 1).any()"),
+    ("stop_test_reversed", TREE, PURE, "entropy(y) > 0"),
+    ("stops_when_nearly_pure", TREE, PURE, "entropy(y) < 0.9"),
+    ("stops_at_text", TREE, NONE, NONE + " or question[1] is None"),
+    ("iloc_called", TREE, "iloc[rows]", "iloc(rows)"),
+    ("same_branch_twice", MASKS, "False: column <", "False: column >="),
+    ("sides_swapped", MASKS, "{True:", "{not True:", ", False:", ", not False:"),
+    ("rows_never_shrink", MASKS, "column == value", "column == column"),
     ("stops_at_few_rows", TREE, NONE, NONE + " or len(y) <= 2"),
     ("argument_changed", TREE, "    if entropy", "    X.index = range(len(X))\n    if entropy"),
 )

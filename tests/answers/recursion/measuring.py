@@ -139,6 +139,8 @@ WRONG += slips(
     ("no_conditions", COLLECTED, "path.copy()", "path"),
     ("conditions_as_text", PASSED_DOWN, "list(path)", "' and '.join(path)"),
     ("first_branch_only", INSERTED, "    return rules", "        return rules"),
+    ("one_rule_per_branch", INSERTED, "            rules.append", "        rules.append"),
+    ("label_of_branch", INSERTED, "label))", "tree.branches[key].label))"),
     ("no_rules", PASSED_DOWN, "found.extend", ""),
     ("no_rules", INSERTED, "[([], tree.label)]", "[]"),
     ("old_rules_kept", COLLECTED, "(tree):\n    rules = []", "(tree, rules=[]):"),

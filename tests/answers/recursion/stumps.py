@@ -24,6 +24,23 @@ NODE_SLIPS = [
     ("threshold_on_text", ROOT, "Node(majority(y), feature, threshold or 0, below)"),
     ("threshold_is_pair", "feature, threshold, below", f"feature, threshold and {FOUND}, below"),
     ("threshold_is_gain", "feature, threshold, below", f"feature, threshold and {FOUND}[1], below"),
+    (
+        "node_as_label",
+        "    return " + ROOT,
+        "    below = {k: Node(v) for k, v in below.items()}\n    return " + ROOT,
+    ),
+    ("threshold_not_passed", "split_rows(X, feature, threshold)", "split_rows(X, feature)"),
+    (
+        "pair_as_feature",
+        "split_rows(X, feature, threshold)",
+        "split_labels(X[feature, threshold], y)",
+    ),
+    ("branches_as_threshold", ROOT, "Node(majority(y), feature, below)"),
+    (
+        "whole_table_compared",
+        "    below = {}",
+        "    if threshold: high = y[X.values >= threshold]\n    below = {}",
+    ),
     ("branches_not_attached", ROOT, "Node(majority(y), feature, threshold)"),
     ("branches_not_a_dict", ROOT, "Node(majority(y), feature, threshold, list(below.values()))"),
     ("always_a_leaf", ROOT, "Node(majority(y))"),

@@ -109,6 +109,8 @@ WRONG = slips(
         "es[answer]",
         "es.get(answer)",
     ),
+    ("value_tested_not_key", LOOP, "key in here", "row[here.feature] in here"),
+    ("false_taken_for_no_branch", LOOP, "if key in", "if key and key in"),
     ("unseen_never_ends", LOOP, STUCK, "            continue"),
     ("unseen_gets_none", LOOP, STUCK, "            return None"),
     ("unseen_gets_root", LOOP, STUCK, "            return tree.label"),
