@@ -63,8 +63,8 @@ def _slips(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
             )
         yield Mistake(
             "nothing_returned",
-            "Your function returns None on every case, which is what Python gives when it reaches "
-            "the end of a function without meeting `return` and a value.",
+            "Your function returns None on every case. Either it reaches its end without meeting "
+            "`return` and a value, or what it returns was None all along.",
         )
 
 

@@ -100,25 +100,25 @@ class _Attempt:
     def outcome(self, case: Case, traced: bool) -> Outcome:
         args = copy.deepcopy(case.args)
         self.output.kept = ""
-        with library_calls(self.exercise, case) if traced else nullcontext([]) as delegated:
-            outcome = self.result(args, case.repeats)
+        try:
+            with library_calls(self.exercise, case) if traced else nullcontext([]) as delegated:
+                outcome = Outcome(call(self.answer, args, case.repeats))
+        except Halt:
+            raise
+        except BaseException as error:
+            outcome = self.crash(error)
         if delegated:
             self.delegated_to = delegated[0]
         pairs = zip(self.exercise.parameters, case.args, args, strict=False)
         changed = next((name for name, before, after in pairs if _differs(before, after)), "")
         return replace(outcome, printed=self.output.kept, changed=changed)
 
-    def result(self, args: tuple[Any, ...], repeats: int) -> Outcome:
-        try:
-            return Outcome(call(self.answer, args, repeats))
-        except Halt:
-            raise
-        except BaseException as error:
-            place = self.place(list(traceback.walk_tb(error.__traceback__))[::-1])
-            if isinstance(error, RecursionError):
-                return Outcome(stopped="recursion", place=place)
-            text = traceback.format_exception_only(error)[0].partition(": ")[2].strip()
-            return Outcome(error=type(error).__name__, error_text=text[:_KEPT_TEXT], place=place)
+    def crash(self, error: BaseException) -> Outcome:
+        place = self.place(list(traceback.walk_tb(error.__traceback__))[::-1])
+        if isinstance(error, RecursionError):
+            return Outcome(stopped="recursion", place=place)
+        text = traceback.format_exception_only(error)[0].partition(": ")[2].strip()
+        return Outcome(error=type(error).__name__, error_text=text[:_KEPT_TEXT], place=place)
 
     def is_theirs(self, frame: FrameType) -> bool:
         return frame.f_globals is self.namespace

@@ -201,3 +201,8 @@ def test_a_check_loads_only_what_it_needs():
     loaded = subprocess.check_output([sys.executable, "-X", "utf8", "-c", script]).decode().split()
     assert not {"nbgrader", "sklearn", "matplotlib"} & set(loaded)
     assert "autograder.exercises.recursion.grow_tree" not in loaded
+
+
+def test_an_error_inside_a_given_helper_is_a_crash_and_not_a_refusal():
+    source = "def grow_stump(X, y): return split_rows(X, ('absent', 1), None)"
+    assert str(failure(source, "grow_stump")).startswith("grow_stump: crashed.")
