@@ -36,7 +36,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):
     _model: Model
 
     def _prepare(self, X: Any, y: Any) -> tuple[Table, Settings]:
-        vars(self).pop("_model", None)  # A fit that fails must not leave half of two models.
+        self.__dict__.pop("_model", None)  # A fit that fails must not leave half of two models.
         frame = as_frame(X)
         validate_data(self, frame, y, skip_check_array=True)
         if frame.shape[1] == 0 and len(frame):
@@ -145,17 +145,19 @@ class DecisionTreeClassifier(_Classifier):
         frame = self._new_rows(X)
         return final_nodes(self._model.routes, self._model.read(frame))
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """In a notebook, a fitted tree is its picture."""
-        if not self.__sklearn_is_fitted__():
-            return super()._repr_mimebundle_(**options)
-        return {"text/plain": repr(self), "image/png": self.tree_._repr_png_()}
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        # scikit-learn's HTML, here and below, would hide the picture of a fitted tree.
+        fitted = self.__sklearn_is_fitted__()
+        return {"text/plain": repr(self)} if fitted else super()._repr_mimebundle_(**options)
 
     @property
     def _repr_html_(self) -> Any:
         if self.__sklearn_is_fitted__():
-            raise AttributeError("A fitted tree has no HTML, which would hide its picture.")
+            raise AttributeError("A fitted tree is shown as a picture.")
         return super()._repr_html_
+
+    def _repr_png_(self) -> Any:
+        return self.tree_._repr_png_() if self.__sklearn_is_fitted__() else None
 
 
 class RandomForestClassifier(_Classifier):
@@ -193,7 +195,7 @@ class RandomForestClassifier(_Classifier):
             raise ValueError(f"oob_score must be True or False, not {self.oob_score!r}.")
         seeds = tree_seeds(self.random_state, whole_number("n_estimators", self.n_estimators, 1))
         for stale in ("forest_", "oob_score_", "oob_decision_function_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         table, settings = self._prepare(X, y)
         self._model = grow_many(table, settings, seeds, self.n_jobs)
         self.forest_ = Forest(self._model, seeds.tolist())

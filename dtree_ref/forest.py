@@ -11,6 +11,7 @@ import numpy as np
 from dtree_ref.growth.draws import bootstrap_sample, tree_seeds
 from dtree_ref.growth.grower import grow_batch
 from dtree_ref.growth.model import Model
+from dtree_ref.growth.nodes import from_nodes
 from dtree_ref.growth.prediction import count_votes
 from dtree_ref.growth.settings import Settings, whole_number
 from dtree_ref.growth.table import Table, encode
@@ -61,9 +62,14 @@ class Forest:
 
     def predict(self, X: Any) -> np.ndarray:
         """The trees' majority vote for each row of a table."""
-        if self.model is None:
+        if (model := self.model or self._model_of_nodes) is None:
             return forest_predict(self.trees, X)
-        return self.model.schema.classes.take(votes(self.model, X).argmax(axis=1))
+        return model.schema.classes.take(votes(model, X).argmax(axis=1))
+
+    @cached_property
+    def _model_of_nodes(self) -> Model | None:
+        arrays = from_nodes(self.trees)
+        return Model(*arrays) if arrays else None
 
     def __repr__(self) -> str:
         n_trees = len(self.seeds or self.trees)

@@ -1,16 +1,19 @@
 """The one grower. It grows a level at a time, for one tree or for many at once.
 
-inputs      check the user's X and y, and tell numbers from categories
-table       replace every value by its rank, once
-level       hold the rows of the open nodes, and send them down to the children
-draws       draw the features that each node may ask about
-tally       count the rows of each (node, column, rank, class)
-thresholds  score the questions about numbers, from a tally
-categories  score the questions about categories, from a tally
-choosing    pick each node's question
-grower      the loop over levels
-trees       grown trees as arrays; `nodes` turns them into Nodes and back
-prediction  walk many rows down many trees
+The steps, by module:
+
+    inputs, settings     check what the user gave
+    table, kinds         replace every value by its rank, once, and group like columns
+    grower               the loop over levels:
+      level                the open nodes and their rows
+      choosing, draws      draw each node's features, and pick its question
+      scoring, block       cut a level into blocks, and score each in the cheaper of two ways:
+        counting             count the rows into cells, for columns with few values
+        sorting, sweeping    sort the rows, for columns with many
+      splitting            send the rows down to the next level
+    trees, nodes         grown trees as arrays, and as Nodes
+    routes, prediction   walk many rows down many trees
+    model                grown trees, ready to predict and to be read
 """
 
 from typing import Any

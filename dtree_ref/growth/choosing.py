@@ -68,7 +68,7 @@ def _draw_on(table: Table, level: Level, settings: Settings, questions: Question
         else:
             features = draw_one(seeds, varies)[None]
         scores, blanks_high = _score_features(table, nodes, features, settings)
-        slots = draw_one(seeds, scores[GAIN].T > -np.inf)
+        slots = draw_one(seeds, np.isfinite(scores[GAIN].T))
         for whole, part in zip(questions, _pick(slots, features, scores, blanks_high), strict=True):
             whole[stuck] = part
 

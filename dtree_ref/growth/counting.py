@@ -10,11 +10,14 @@ from dtree_ref.growth.purity import TIE
 from dtree_ref.growth.runs import add_at, up_to
 from dtree_ref.growth.settings import Settings
 
+# From this many cells to a rank, adding rank by rank is faster than `cumsum`.
+LARGE_LAYER = 500
+
 
 def count_thresholds(
     block: Block, columns: np.ndarray, settings: Settings, out: np.ndarray
 ) -> None:
-    """Write the best threshold of each (slot, node) to `out`. Cut i has ranks up to i on its left."""
+    """Write the best threshold of each (slot, node) to `out`. A cut follows each rank."""
     purity, sizes = settings.purity, block.sizes
     lowest = 0 if block.has_blanks else 1
     running = _count(block, columns, lowest, max(block.kind.width - lowest, 2))
@@ -118,8 +121,8 @@ def _unusual(ranks: np.ndarray, usual: int) -> tuple[np.ndarray, np.ndarray, np.
 
 
 def _accumulate_ranks(counts: np.ndarray) -> None:
-    """A running sum along the ranks, in place. Large layers add faster whole than by `cumsum`."""
-    if counts[:, 0].size < 500:
+    """A running sum along the ranks, in place."""
+    if counts[:, 0].size < LARGE_LAYER:
         counts.cumsum(axis=1, out=counts)
         return
     for rank in range(1, counts.shape[1]):

@@ -8,10 +8,10 @@ import numpy as np
 
 from dtree_ref.growth.draws import tree_seeds
 from dtree_ref.growth.grower import grow_batch
-from dtree_ref.growth.purity import TIE, Purity
 from dtree_ref.growth.inputs import Schema, read_rows
 from dtree_ref.growth.nodes import to_node
 from dtree_ref.growth.prediction import Cells
+from dtree_ref.growth.purity import TIE, Purity
 from dtree_ref.growth.routes import Routes, make_routes
 from dtree_ref.growth.runs import lengths_of, ranges, starts_of
 from dtree_ref.growth.settings import Settings

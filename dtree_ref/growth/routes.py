@@ -11,6 +11,7 @@ from dtree_ref.growth.trees import Trees
 # A jump table has a slot for every value that a category question could meet. Past this many
 # slots for each node, the branches are searched instead.
 SLOTS_PER_NODE = 16
+SPARE_SLOTS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,7 @@ def _jumps(schema: Schema, trees: Trees, choices: np.ndarray) -> tuple[np.ndarra
 
     children = ranges(trees.first_children, trees.n_children)
     child_slots = starts[:n_nodes].repeat(trees.n_children) + trees.branches.take(children)
-    if starts[-1] <= SLOTS_PER_NODE * n_nodes + 100_000:
+    if starts[-1] <= SLOTS_PER_NODE * n_nodes + SPARE_SLOTS:
         slots, targets = None, fallbacks.repeat(widths)
         targets[child_slots] = children
     else:

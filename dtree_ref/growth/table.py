@@ -123,17 +123,17 @@ def _columns(frame: pd.DataFrame) -> Iterator[np.ndarray | pd.Series]:
 def _rank_numbers(numbers: np.ndarray, name: Any) -> tuple[np.ndarray, np.ndarray]:
     """Each row's rank, and the distinct numbers in order."""
     low, high = float(numbers.min()), float(numbers.max())
+    if not np.isfinite(high - low) and (infinite := np.isinf(numbers)).any():
+        raise ValueError(
+            f"Column {name!r} is infinite in row {infinite.argmax()} (counting from 0). "
+            "Put a number there, or leave it blank."
+        )
     if low != low:
         known = ~np.isnan(numbers)
         if not known.any():
             return np.zeros(len(numbers), dtype=np.uint8), np.empty(0)
         rank, values = _rank_numbers(np.where(known, numbers, numbers[known.argmax()]), name)
         return rank * known, values
-    if low == -np.inf or high == np.inf:
-        raise ValueError(
-            f"Column {name!r} is infinite in row {np.isinf(numbers).argmax()} (counting from 0). "
-            "Put a number there, or leave it blank."
-        )
     if high - low <= 2 * len(numbers) and (np.rint(numbers) == numbers).all():
         # Whole numbers in a short range need no sort.
         steps = (numbers - low).astype(np.intp)

@@ -1,0 +1,114 @@
+"""The grower must give the plain recursion's tree, whichever way it cuts up the work."""
+
+import numpy as np
+import pytest
+
+from dtree_ref import Forest, forest_predict, grow_forest, grow_tree, oob_accuracy, predict
+from dtree_ref.growth import counting, kinds, prediction, routes, scoring, sweeping
+from dtree_ref.growth.nodes import from_nodes
+from tests.growth.plain import outline, plain_tree, random_limits, random_table
+
+# Small tables would take only one path, so each of these forces some others.
+PATHS = {
+    "as_shipped": [],
+    "sorted": [(scoring, "MOST_COUNTED", 0), (scoring, "SMALL_JOB", 0), (scoring, "FILL", 1)],
+    "sorted_in_pieces": [
+        (scoring, "MOST_COUNTED", 0),
+        (scoring, "KEYS", 30),
+        (scoring, "SORTED_ROWS", 20),
+        (sweeping, "FEW_CLASSES", 0),
+        (prediction, "POOL", 7),
+        (prediction, "GROUP", 50),
+        (routes, "SPARE_SLOTS", -(10**9)),
+    ],
+    "counted": [(scoring, "PAIR_COST", 10**9), (scoring, "FILL", 0)],
+    "counted_in_pieces": [
+        (scoring, "PAIR_COST", 10**9),
+        (scoring, "SMALL_JOB", 0),
+        (scoring, "CELLS", 400),
+        (counting, "KEYS", 10),
+        (counting, "LARGE_LAYER", 0),
+        (kinds, "MOSTLY", 0),
+        (kinds, "WIDE", 10),
+    ],
+}
+
+
+def force(monkeypatch, path):
+    for module, name, value in PATHS[path]:
+        monkeypatch.setattr(module, name, value)
+
+
+def cases(path, n):
+    for seed in range(n):
+        rng = np.random.default_rng([list(PATHS).index(path), seed])
+        yield seed, rng, *random_table(rng), random_limits(rng)
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_tree_is_the_recursions_tree(monkeypatch, path):
+    force(monkeypatch, path)
+    for seed, _, X, y, limits in cases(path, 70):
+        assert outline(grow_tree(X, y, **limits)) == outline(plain_tree(X, y, **limits)), seed
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_forests_tree_is_the_recursions_tree_on_its_sample(monkeypatch, path):
+    force(monkeypatch, path)
+    for seed, _, X, y, limits in cases(path, 20):
+        forest = grow_forest(X, y, 3, max_features=None, random_state=seed, **limits)
+        for tree, rows in zip(forest.trees, forest.samples, strict=True):
+            assert outline(tree) == outline(plain_tree(X.iloc[rows], y[rows], **limits)), seed
+
+
+@pytest.mark.parametrize("path", list(PATHS)[1:])
+def test_drawn_features_give_the_same_forest_on_every_path(monkeypatch, path):
+    for seed, _, X, y, limits in cases(path, 20):
+        options = {"max_features": 1 + seed % 3, "random_state": seed, **limits}
+        expected = [outline(tree) for tree in grow_forest(X, y, 3, **options).trees]
+        with monkeypatch.context() as patch:
+            force(patch, path)
+            assert [outline(tree) for tree in grow_forest(X, y, 3, **options).trees] == expected
+
+
+@pytest.mark.parametrize("path", ["as_shipped", "sorted_in_pieces"])
+def test_arrays_predict_as_nodes_do(monkeypatch, path):
+    force(monkeypatch, path)
+    for seed, rng, X, y, limits in cases(path, 30):
+        forest = grow_forest(X, y, 4, random_state=seed, **limits)
+        new = X.apply(lambda column, rng=rng: column.iloc[rng.permutation(len(column))].values)
+        for name in X.select_dtypes("number"):
+            new[name] = new[name].astype(float).mask(rng.random(len(X)) < 0.1, np.inf)
+        new = new.mask(rng.random(X.shape) < 0.15)
+        labels = forest_predict(forest.trees, new).tolist()
+        assert forest.predict(new).tolist() == labels, seed
+        assert from_nodes(forest.trees) is not None
+        assert Forest.from_trees(forest.trees).predict(new).tolist() == labels, seed
+        expected = oob_accuracy(forest.trees, forest.samples, X, y)
+        assert forest.oob_accuracy == pytest.approx(expected, nan_ok=True)
+
+
+def test_drawing_one_feature_still_grows_until_nothing_varies():
+    for seed, _, X, y, _ in cases("as_shipped", 25):
+        drawn = grow_tree(X, y, max_features=1, random_state=seed)
+        assert predict(drawn, X).tolist() == predict(plain_tree(X, y), X).tolist(), seed
+
+
+def test_a_skipped_cut_that_ties_with_the_best_still_wins():
+    # One rare row in a large node makes Gini so flat that a long run of thresholds tie.
+    n, rare = 6000, 2500
+    X, y = np.arange(n, dtype=float)[:, None], np.arange(n) == rare
+    left = np.arange(rare + 1, n)
+    above = 2 * ((n - 1) / n - (left - 1) / left) / n
+    left = np.arange(1, rare + 1)
+    below = 2 * ((n - 1) / n - (n - left - 1) / (n - left)) / n
+    gains = np.concatenate([below, above])
+    assert grow_tree(X, y, criterion="gini", max_depth=1).threshold == first_tie(gains) + 0.5
+    # Mirrored, the best cut ends a stretch of one class, and the ties lie inside that stretch.
+    assert first_tie(gains[::-1]) < gains[::-1].argmax()
+    mirrored = grow_tree(X, y[::-1], criterion="gini", max_depth=1)
+    assert mirrored.threshold == first_tie(gains[::-1]) + 0.5
+
+
+def first_tie(gains):
+    return int(np.argmax(gains >= gains.max() - 1e-9))
