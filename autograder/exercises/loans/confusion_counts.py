@@ -6,11 +6,17 @@ import numpy as np
 
 from autograder.checking import Exercise, Fault, Mistake, case, every_failure, same
 from autograder.exercises.loans.decisions import truth_and_predicted
+from autograder.exercises.recognising import (
+    WHOLE_COLUMN_IN_IF,
+    When,
+    always,
+    any_of,
+    raises,
+)
 from autograder.exercises.thresholds.columns import column
-from autograder.exercises.thresholds.symptoms import WHOLE_COLUMN_IN_IF, When, always, raises
 from dtree_ref import confusion_counts
 
-Counts = dict[tuple[Any, Any], float]
+Counts = dict[tuple[Any, Any], Any]
 Version = Callable[[np.ndarray, np.ndarray], Counts]
 
 
@@ -28,10 +34,11 @@ def _accept(args: tuple[Any, ...], returned: dict, expected: dict) -> Fault | No
 
 def _gives(*versions: Version) -> When:
     """One of these versions gives the same counts, whether or not zeros are listed."""
-    return lambda trials: any(
-        all(same(_without_zeros(t.returned), _without_zeros(version(*t.args))) for t in trials)
-        for version in versions
-    )
+
+    def matches(version: Version) -> When:
+        return always(lambda t: same(_without_zeros(t.returned), _without_zeros(version(*t.args))))
+
+    return any_of(*map(matches, versions))
 
 
 def _recounted(count: Callable[[int, int], float]) -> Version:

@@ -5,7 +5,7 @@ from typing import Any
 from numpy.random import Generator
 
 from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure, same
-from autograder.exercises.thresholds.symptoms import When, always, gives, raises
+from autograder.exercises.recognising import When, always, gives, raises
 from dtree_ref import Node, Rule, decision_path, describe_branch, explain_decision
 
 Row = dict[str, Any]
@@ -46,7 +46,7 @@ def _comparing(answer: Callable[[Any, float], bool]) -> Callable[[Node, Row], Ru
     """The rule of a walk that answers each question about a number in this way."""
 
     def walk(node: Node, row: Row) -> Rule:
-        conditions = []
+        conditions: list[str] = []
         while node.branches:
             value = row[node.feature]
             key = value if node.threshold is None else answer(value, node.threshold)
@@ -72,6 +72,12 @@ def _label_of(place: int) -> Callable[[Node, Row], Rule]:
 
 def _one_step(tree: Node, row: Row) -> Rule:
     return Rule(explain_decision(tree, row).conditions[:1], decision_path(tree, row)[:2][-1].label)
+
+
+def _all_branches(tree: Node, row: Row) -> list[str]:
+    return [
+        describe_branch(node, key) for node in decision_path(tree, row) for key in node.branches
+    ]
 
 
 def _meets_new_category(trial: Trial) -> bool:
@@ -146,6 +152,17 @@ EXERCISE = Exercise(
             "first_condition_only",
             "Only the root's condition is there. Those from further down need keeping too.",
             when=_conditions(lambda right: right[:1]),
+        ),
+        Mistake(
+            "leaf_described",
+            "Your list has one item too many. A leaf asks no question, so it adds no condition.",
+            when=always(lambda t: t.returned[0][:-1] == t.expected[0]),
+        ),
+        Mistake(
+            "every_branch_described",
+            "You describe branches that the row does not take. Each node on its path should add "
+            "just one condition.",
+            when=always(lambda t: all(text in t.returned[0] for text in _all_branches(*t.args))),
         ),
         Mistake(
             "no_conditions",

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from autograder.exercises.loans.shuffles import (
     one_if_long_and_no_savings,
     possible_drops,
 )
-from autograder.exercises.thresholds.symptoms import When, always, raises
+from autograder.exercises.recognising import When, always, raises
 from dtree_ref import permutation_importance
 
 # Enough rows that a shuffle's effect is known to within about 0.15.
@@ -109,28 +109,29 @@ def _numbers(trial: Trial) -> list[float]:
     return [value for result in _calls(trial.returned) for value in result.values()]
 
 
-def _damage_carries_over(trials: Sequence[Trial]) -> bool:
-    """A column that the model ignores always scores what the column before it did."""
-    for trial in trials:
-        drops = list(possible_drops(*trial.args[:3]).items())
-        for result in _calls(trial.returned):
-            scores = [result[feature] for feature, _ in drops]
-            if not _fits(scores[0], drops[0][1]):
-                return False
-            if (
-                "age" in result
-                and result["age"] != scores[trial.args[1].columns.get_loc("age") - 1]
-            ):
-                return False
-    return True
+def _damage_carries_over(trial: Trial) -> bool:
+    """The first column scores as it should, and the ignored one as the column before it did."""
+    drops, result = possible_drops(*trial.args[:3]), _calls(trial.returned)[0]
+    features = list(drops)
+    return _fits(result[features[0]], drops[features[0]]) and (
+        "age" not in drops or result["age"] == result[features[features.index("age") - 1]]
+    )
 
 
 def _every_column_matters(trial: Trial) -> bool:
     """On a large table, the ignored column scores about as much as any other."""
     result = _calls(trial.returned)[0]
-    if len(trial.args[1]) < _MANY or "age" not in result:
+    if len(trial.args[1]) < _MANY or "age" not in trial.args[1]:
         return True
     return result["age"] > 0.1 and max(result.values()) - min(result.values()) < 0.08
+
+
+def _counts_changes(trial: Trial) -> bool:
+    """The results would be right if the model's own predictions were the true labels."""
+    predict, X = trial.args[:2]
+    drops = possible_drops(predict, X, predict(X))
+    fitting = all(_fault_in(result, drops) is None for result in _calls(trial.returned))
+    return fitting and not (_one_class(trial) and min(_numbers(trial)) < 0.2)
 
 
 def _one_class(trial: Trial) -> bool:
@@ -147,7 +148,10 @@ EXERCISE = Exercise(
         _sorted_by_months([0] * 16, repeats=3),
         _sorted_by_months(np.repeat([0, 1], _MANY // 2), repeats=_REPEATS),
     ],
-    edge_cases=[_picked_rows()],
+    edge_cases=[
+        _picked_rows(),
+        _sorted_by_months(np.repeat([1, 0], _MANY // 2), note="a shuffle that helps the model"),
+    ],
     generate=_two_columns_matter,
     generated=1,
     accept=_accept,
@@ -197,7 +201,7 @@ EXERCISE = Exercise(
             "A column that the model ignores gets the same drop as the column before it, which "
             "must still be shuffled. Start each column from a fresh `.copy()` of the table.",
             when=lambda trials: (
-                _damage_carries_over(trials)
+                always(_damage_carries_over)(trials)
                 and any(_calls(t.returned)[0].get("age") for t in trials)
             ),
         ),
@@ -209,6 +213,20 @@ EXERCISE = Exercise(
                 all(map(_every_column_matters, trials))
                 and any(len(t.args[1]) == _MANY and "age" in t.args[1] for t in trials)
             ),
+        ),
+        Mistake(
+            "predictions_compared",
+            "You measure how many predictions change, but a change can be for the better. Score "
+            "the predictions against the true labels, both before and after.",
+            when=lambda trials: (
+                always(_counts_changes)(trials)
+                and any(_one_class(t) and len(set(_numbers(t))) > 1 for t in trials)
+            ),
+        ),
+        Mistake(
+            "ratio_not_drop",
+            "You divide one accuracy by the other. The drop is their difference.",
+            when=_right_after(lambda value, trial: _baseline(trial) * (1 - value)),
         ),
         Mistake(
             "values_changed",
@@ -244,7 +262,13 @@ EXERCISE = Exercise(
             "index_in_the_way",
             "These rows are not numbered 0, 1, 2 and so on. pandas matches a Series to a table "
             "by those numbers, not by position. A plain array has no such trouble.",
-            when=every_failure(lambda t: t.case.edge),
+            when=every_failure(lambda t: t.args[1].index[0] != 0),
+        ),
+        Mistake(
+            "negative_drop_hidden",
+            "Here the model does better after the shuffle, so the drop is below 0. Report it as "
+            "it is, without `abs` or `max`.",
+            when=every_failure(lambda t: _baseline(t) == 0 and min(_numbers(t)) >= 0),
         ),
         Mistake(
             "blank_column",

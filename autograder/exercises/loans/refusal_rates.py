@@ -6,8 +6,8 @@ from numpy.random import Generator
 
 from autograder.checking import Case, Exercise, Mistake, case, every_failure, same
 from autograder.exercises.groups import labels_of
+from autograder.exercises.recognising import WHOLE_COLUMN_IN_IF, always, gives, raises
 from autograder.exercises.thresholds.columns import column
-from autograder.exercises.thresholds.symptoms import WHOLE_COLUMN_IN_IF, always, gives, raises
 from dtree_ref import split_labels
 
 Rates = dict[Any, float]
@@ -43,7 +43,7 @@ EXERCISE = Exercise(
     edge_cases=[
         column(["old", "young"], [False, True], note="a group in which nobody is refused"),
         column(["old", "old"], [False, False], note="nobody at all is refused"),
-        column([], [], note="no rows"),
+        case(np.array([], str), np.array([], bool), note="no rows"),
     ],
     generate=_generate,
     mistakes=[

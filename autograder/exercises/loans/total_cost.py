@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from autograder.checking import Case, Exercise, Mistake, case, every_failure
 from autograder.exercises.loans.decisions import truth_and_predicted
-from autograder.exercises.thresholds.symptoms import WHOLE_COLUMN_IN_IF, gives, raises
+from autograder.exercises.recognising import WHOLE_COLUMN_IN_IF, gives, raises
 from dtree_ref import confusion_counts
 
 Costs = dict[tuple[Any, Any], float]

@@ -1,13 +1,13 @@
 import numpy as np
 
 from autograder.checking import Exercise, Mistake, case, every_failure
-from autograder.exercises.thresholds.columns import column, values_of
-from autograder.exercises.thresholds.symptoms import (
+from autograder.exercises.recognising import (
     PAST_THE_END,
     SORT_RETURNS_NONE,
     gives,
     raises,
 )
+from autograder.exercises.thresholds.columns import column, values_of
 from autograder.exercises.thresholds.wrong_cuts import WRONG_CANDIDATES, distinct, midpoints
 from dtree_ref import candidate_thresholds
 
@@ -55,6 +55,15 @@ EXERCISE = Exercise(
             "You skip every other gap. A value in the middle has two neighbours, and belongs to "
             "two pairs.",
             like=lambda values: candidate_thresholds(values)[::2],
+        ),
+        Mistake(
+            "middle_of_column",
+            "You give one threshold, in the middle of the whole column. Each gap needs its own.",
+            when=gives(
+                lambda values: [np.mean(values)],
+                lambda values: [np.median(values)],
+                lambda values: [(min(values) + max(values)) / 2],
+            ),
         ),
         Mistake(
             "not_halved",

@@ -21,6 +21,7 @@ def values_of(rng: Generator, rows: int) -> np.ndarray:
 
 def column_to_cut(rng: Generator) -> Case:
     """Values, labels and a threshold with rows on both sides, half the time equal to a value."""
-    values = values_of(rng, int(rng.integers(6, 12)))
-    threshold = float(rng.choice(np.unique(values)[1:])) - float(rng.choice([0, 0.125]))
+    values = values_of(rng, int(rng.integers(7, 12)))
+    # Two rows or more on each side: `if not side` reads the array [0] as empty, unlike the list.
+    threshold = float(rng.choice(np.unique(values)[2:-1])) - float(rng.choice([0, 0.125]))
     return case(values, labels_of(rng, len(values)), threshold)

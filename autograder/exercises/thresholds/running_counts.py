@@ -4,7 +4,7 @@ import numpy as np
 
 from autograder.checking import Exercise, Mistake, every_failure
 from autograder.exercises.groups import group, mixed_group
-from autograder.exercises.thresholds.symptoms import always, gives, raises
+from autograder.exercises.recognising import always, gives, ordinarily, raises
 from dtree_ref import running_counts
 
 
@@ -23,7 +23,7 @@ def _streaks(counts: np.ndarray) -> np.ndarray:
 
 def _carried_over(trial_counts: dict) -> bool:
     """Each class starts counting from the total of the classes before it."""
-    rows = len(next(iter(trial_counts.values())))
+    rows = max(map(len, trial_counts.values()))
     return len(trial_counts) > 1 and max(counts[-1] for counts in trial_counts.values()) == rows
 
 
@@ -79,6 +79,19 @@ EXERCISE = Exercise(
             "A class's list begins only when that class first appears. The rows before that "
             "need an item too.",
             like=_each(lambda counts: counts[counts > 0]),
+        ),
+        Mistake(
+            "other_classes_counted",
+            "Under each class you count the rows that do not have it.",
+            like=_each(lambda counts: np.arange(1, len(counts) + 1) - counts),
+        ),
+        Mistake(
+            "fixed_classes",
+            "Your dict has the same keys whatever the labels are. Let the labels tell you which "
+            "classes there are.",
+            when=ordinarily(
+                lambda trials: len({frozenset(t.returned.keys()) for t in trials}) == 1
+            ),
         ),
         Mistake(
             "count_resets",

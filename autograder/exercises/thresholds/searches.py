@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checking import Trial, same
-from autograder.exercises.thresholds.symptoms import When
+from autograder.exercises.recognising import When, ordinarily
 from dtree_ref import candidate_thresholds, threshold_gain
 from dtree_ref.gain import TIE
 
@@ -41,20 +41,21 @@ def finds(*searches: Search, pick: Callable[..., float] = max) -> When:
             return False
         return any(all(found(trial, search) for trial in trials) for search in searches)
 
-    return when
+    return ordinarily(when)
 
 
 def _is_option(trial: Trial, option: list[float]) -> bool:
     """The option's threshold, with either the search's score or its true gain."""
-    threshold = option[0]
+    (values, labels), threshold = trial.args, option[0]
     return same(trial.returned, option) or same(
-        trial.returned, [threshold, threshold_gain(*trial.args, threshold)]
+        trial.returned, [threshold, threshold_gain(values, labels, threshold)]
     )
 
 
 def found_nothing(trial: Trial) -> bool:
     returned = trial.returned
-    return returned is None or (isinstance(returned, list) and returned[:1] == [None])
+    is_blank = returned is None or (isinstance(returned, list) and returned[:1] == [None])
+    return trial.outcome.finished and is_blank
 
 
 def among(candidates: Callable[[np.ndarray], Any]) -> Search:

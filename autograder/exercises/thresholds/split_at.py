@@ -4,8 +4,8 @@ from operator import ge, gt, le, lt
 import numpy as np
 
 from autograder.checking import Exercise, Mistake, every_failure
+from autograder.exercises.recognising import WHOLE_COLUMN_IN_IF, always, gives, raises
 from autograder.exercises.thresholds.columns import column, column_to_cut
-from autograder.exercises.thresholds.symptoms import WHOLE_COLUMN_IN_IF, always, gives, raises
 
 Sides = dict[bool, np.ndarray]
 

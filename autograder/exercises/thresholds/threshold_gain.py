@@ -5,10 +5,10 @@ from operator import ge, gt, le, lt
 import numpy as np
 
 from autograder.checking import Exercise, Mistake, every_failure
+from autograder.exercises.recognising import WHOLE_COLUMN_IN_IF, gives, raises
 from autograder.exercises.thresholds.columns import column, column_to_cut
-from autograder.exercises.thresholds.symptoms import WHOLE_COLUMN_IN_IF, gives
 from autograder.exercises.thresholds.wrong_cuts import WRONG_GAINS, remaining
-from dtree_ref import entropy, information_gain, threshold_gain
+from dtree_ref import entropy, gain_ratio, information_gain, threshold_gain
 
 
 def _scoring(score: Callable[..., float]) -> Callable[..., float]:
@@ -35,7 +35,7 @@ EXERCISE = Exercise(
     right=threshold_gain,
     examples=[
         column([1, 2], ["no", "yes"], 1.5),
-        column([1, 2, 3, 4], [0, 0, 1, 1], 1.5),
+        column([1, 2, 3, 4], [1, 1, 0, 0], 1.5),
         column([1, 2, 3, 4], [0, 0, 1, 0], 2.5),
         column([1, 2, 3], ["no", "yes", "yes"], 2),
         column([1, 2, 3, 4, 5], [0, 1, 0, 1, 1], 3),
@@ -78,6 +78,38 @@ EXERCISE = Exercise(
             like=lambda values, labels, threshold: information_gain(values, labels),
         ),
         Mistake(
+            "nothing_taken_away",
+            "You return the entropy that you started with, so the sides count for nothing. Are "
+            "their shares rounded down to 0 by `//`, or are their entropies never added up?",
+            like=lambda values, labels, threshold: entropy(labels),
+        ),
+        Mistake(
+            "remainder_added",
+            "You add the entropy that is left to the entropy that you started with. The gain is "
+            "the difference between them.",
+            like=lambda v, labels, t: 2 * entropy(labels) - threshold_gain(v, labels, t),
+        ),
+        Mistake(
+            "averaged_twice",
+            "You weight each side by its share, and then halve the total too. The shares add up "
+            "to 1, so the weighted total is already an average.",
+            like=lambda v, labels, t: (entropy(labels) + threshold_gain(v, labels, t)) / 2,
+        ),
+        Mistake(
+            "gain_ratio",
+            "You return the gain ratio. This exercise asks for the plain gain.",
+            like=lambda values, labels, threshold: gain_ratio(values >= threshold, labels),
+        ),
+        Mistake(
+            "labels_compared",
+            "You compare the labels with the threshold. It is the values that choose a row's "
+            "side: check the order of the arguments in any call that you make.",
+            when=lambda trials: (
+                raises("UFuncTypeError")([t for t in trials if t.outcome.error])
+                and any(t.outcome.error for t in trials)
+            ),
+        ),
+        Mistake(
             "asks_equal",
             "You separate the rows that equal the threshold from all the others. The question "
             "is whether a value is at least the threshold.",
@@ -105,7 +137,7 @@ EXERCISE = Exercise(
             "looped_over_keys",
             "You seem to treat the keys False and True as if they were groups of labels. Looping "
             "over a dict, or unpacking it, gives its keys: you want what is stored under them.",
-            when=every_failure(lambda t: "'bool'" in t.outcome.error_text),
+            when=every_failure(lambda t: "bool" in t.outcome.error_text),
         ),
         Mistake(
             "empty_side",

@@ -42,6 +42,7 @@ WRONG_CANDIDATES = [
         "order, and a set keeps none: put the values in order just before you pair them.",
         [
             lambda values: midpoints(values.tolist()),
+            lambda values: midpoints(values.tolist()[: len(distinct(values))]),
             lambda values: midpoints(dict.fromkeys(values.tolist())),
             lambda values: midpoints(set(values.tolist())),
             lambda values: midpoints(set(sorted(values.tolist()))),  # noqa: C414

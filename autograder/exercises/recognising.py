@@ -1,4 +1,4 @@
-"""Ways to recognise a mistake that several of this lesson's exercises share."""
+"""Ways to recognise a mistake that several exercises share."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,9 +8,22 @@ from autograder.checking.plain import plain
 When = Callable[[Sequence[Trial]], bool]
 
 
+def ordinarily(test: When) -> When:
+    """The test holds on the ordinary cases, and some of those fail.
+
+    Edge cases are left out, since they often fail for a second reason.
+    """
+
+    def when(trials: Sequence[Trial]) -> bool:
+        ordinary = [trial for trial in trials if not trial.case.edge]
+        return any(trial.fault for trial in ordinary) and test(ordinary)
+
+    return when
+
+
 def always(holds: Callable[[Trial], object]) -> When:
-    """Every trial shows it, the right ones too."""
-    return lambda trials: all(holds(trial) for trial in trials)
+    """Every ordinary trial shows it, the right ones too."""
+    return ordinarily(lambda trials: all(map(holds, trials)))
 
 
 def any_of(*tests: When) -> When:
@@ -19,11 +32,12 @@ def any_of(*tests: When) -> When:
 
 
 def gives(*versions: Callable[..., object]) -> When:
-    """One of these wrong versions gives the same result as the answer on every trial."""
-    return lambda trials: any(
-        all(same(trial.returned, plain(version(*trial.args))) for trial in trials)
-        for version in versions
-    )
+    """One of these wrong versions gives the same result as the answer on every ordinary trial."""
+
+    def matches(version: Callable[..., object]) -> When:
+        return always(lambda trial: same(trial.returned, plain(version(*trial.args))))
+
+    return any_of(*map(matches, versions))
 
 
 def raises(error: str, *phrases: str) -> When:

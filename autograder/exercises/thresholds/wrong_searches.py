@@ -1,0 +1,280 @@
+"""Known ways to go wrong in the search for the best threshold."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+
+from autograder.checking import Mistake, Trial, every_failure, same
+from autograder.exercises.recognising import (
+    SORT_RETURNS_NONE,
+    When,
+    always,
+    any_of,
+    ordinarily,
+    raises,
+)
+from autograder.exercises.thresholds.searches import (
+    Options,
+    among,
+    at_label_changes,
+    finds,
+    found_nothing,
+    options,
+    scored_by,
+    tying,
+)
+from autograder.exercises.thresholds.wrong_cuts import WRONG_CANDIDATES, WRONG_GAINS, distinct
+from dtree_ref import entropy, threshold_gain
+from dtree_ref.gain import TIE
+
+
+def _from_best(result: Callable[[list[float], Options], Any]) -> When:
+    """Every result is made in this way from a best option and the list of all the options."""
+
+    def shows(trial: Trial) -> bool:
+        scored = options(*trial.args)
+        return not scored or any(same(trial.returned, result(b, scored)) for b in tying(scored))
+
+    return always(shows)
+
+
+def _at(position: int) -> When:
+    """The threshold is always that at one end of the candidates, or of those that gain anything."""
+
+    def shows(trial: Trial, floor: float) -> bool:
+        thresholds = [t for t, gain in options(*trial.args) if gain > floor]
+        if not thresholds or found_nothing(trial):
+            return not thresholds
+        return same(trial.returned[0], thresholds[position])
+
+    return any_of(always(lambda t: shows(t, -1)), always(lambda t: shows(t, 1e-9)))
+
+
+def _until_first_drop(values: np.ndarray, labels: np.ndarray) -> Options:
+    scored = options(values, labels)
+    drops = (i for i in range(1, len(scored)) if scored[i][1] < scored[i - 1][1])
+    return scored[: next(drops, len(scored))]
+
+
+def _last_rise(trial: Trial) -> bool:
+    scored = [[0, -1.0], *options(*trial.args)]
+    rises = [after[0] for before, after in pairwise(scored) if after[1] > before[1] + TIE]
+    return same(trial.returned[0], rises[-1])
+
+
+def _in_the_best_gap(trial: Trial) -> bool:
+    (values, labels), (threshold, gain) = trial.args, trial.returned
+    return same([gain, threshold_gain(values, labels, threshold)], [trial.expected[1]] * 2)
+
+
+def _on_data_values(trials: Sequence[Trial]) -> bool:
+    found = [trial for trial in trials if not found_nothing(trial)]
+    return len(found) > len(trials) / 2 and all(t.returned[0] in distinct(t.args[0]) for t in found)
+
+
+def _rounded_with(rounding: Any) -> When:
+    return _from_best(lambda best, _: [rounding(best[0]), best[1]])
+
+
+def _cuts_repeats(trials: Sequence[Trial]) -> bool:
+    failures = [trial for trial in trials if trial.fault and len(trial.args[0]) > 1]
+    return bool(failures) and all(list(t.args[0]).count(t.returned[0]) > 1 for t in failures)
+
+
+_INLINE_GAINS = (
+    "unweighted", "plain_mean", "one_side_only", "counts_as_weights", "gini_gain", "natural_log",
+)  # fmt: skip
+
+_SEARCH_MISTAKES = [
+    Mistake(
+        "returned_early",
+        "You always return the first candidate that you consider. Is your `return` inside the "
+        "loop, or does every candidate get the same score?",
+        when=any_of(_at(0), finds(lambda values, labels: options(values, labels)[:1])),
+    ),
+    Mistake(
+        "best_not_updated",
+        "You end up with the last candidate that gains anything, whether or not it is the best. "
+        "When one beats the best so far, both the threshold and the gain need remembering. "
+        "(If you use `max` on pairs, it compares their first items.)",
+        when=_at(-1),
+    ),
+    Mistake(
+        "lowest_gain",
+        "You pick the candidate that gains least. A good question leaves little entropy behind, "
+        "so its gain is high.",
+        when=any_of(
+            finds(options, pick=min),
+            finds(lambda v, y: [[t, -gain] for t, gain in options(v, y)]),
+            finds(lambda v, y: [[t, entropy(y) - gain] for t, gain in options(v, y)]),
+        ),
+    ),
+    Mistake(
+        "end_candidate_skipped",
+        "Yours goes wrong when the best candidate is at one end of the list. Look at where your "
+        "loop starts and stops.",
+        when=finds(lambda v, y: options(v, y)[1:], lambda v, y: options(v, y)[:-1]),
+    ),
+    Mistake(
+        "stops_at_first_peak",
+        "You stop as soon as the gain falls. The curve can dip and then climb higher, so every "
+        "candidate needs trying.",
+        when=finds(_until_first_drop),
+    ),
+    Mistake(
+        "label_changes_only",
+        "You try a cut only where the label changes from one sorted row to the next. When equal "
+        "values have different labels, that can miss the best gap. Try every candidate.",
+        when=finds(
+            *(
+                at_label_changes(ties_by_label=by_label, skip_equals=skip)
+                for by_label in (False, True)
+                for skip in (False, True)
+            )
+        ),
+    ),
+    Mistake(
+        "labels_not_sorted_along",
+        "Your results fit a column whose values were sorted while its labels stayed put. Each "
+        "label must stay with its own value.",
+        when=finds(lambda values, labels: options(np.sort(values), labels)),
+    ),
+    Mistake(
+        "beats_only_the_last",
+        "You keep any candidate that beats the one just before it. It has to beat the best so "
+        "far, so update that only when it is beaten.",
+        when=always(_last_rise),
+    ),
+    Mistake(
+        "middle_of_column",
+        "You cut at the middle of the column, whatever the labels are. The best cut may be far "
+        "from the middle: let the gain choose.",
+        when=finds(among(lambda v: [np.mean(v)]), among(lambda v: [np.median(v)])),
+    ),
+]
+
+_RESULT_MISTAKES = [
+    Mistake(
+        "pair_swapped",
+        "Both numbers are right, but the threshold should come first and its gain second.",
+        when=_from_best(lambda best, _: best[::-1]),
+    ),
+    Mistake(
+        "half_the_pair",
+        "That is one of the two numbers. Return the threshold and its gain together.",
+        when=any_of(_from_best(lambda best, _: best[0]), _from_best(lambda best, _: best[1])),
+    ),
+    Mistake(
+        "position_returned",
+        "The gain is right, but with it comes the best candidate's position in the list, not "
+        "the threshold at that position.",
+        when=_from_best(lambda best, scored: [scored.index(best), best[1]]),
+    ),
+    Mistake(
+        "position_in_values",
+        "The gain is right, but you look its position up among the values. It is a position in "
+        "the list of candidates.",
+        when=always(
+            lambda t: any(
+                same(t.returned, [t.args[0].tolist()[options(*t.args).index(best)], best[1]])
+                for best in tying(options(*t.args))
+            )
+        ),
+    ),
+    Mistake(
+        "threshold_not_kept",
+        "The gain is right, but the threshold never changes from its starting value. When a "
+        "candidate takes the lead, remember the candidate as well as its gain.",
+        when=any_of(
+            _from_best(lambda best, _: [None, best[1]]), _from_best(lambda best, _: [0, best[1]])
+        ),
+    ),
+    Mistake(
+        "last_gain_returned",
+        "The threshold is right, but the gain is the last one that you worked out. Return the "
+        "gain that belongs to the best threshold.",
+        when=_from_best(lambda best, scored: [best[0], scored[-1][1]]),
+    ),
+    Mistake(
+        "remaining_entropy",
+        "The threshold is right, but the second number is the entropy left after the question. "
+        "The gain is how much has gone.",
+        when=finds(lambda v, y: [[t, entropy(y) - gain] for t, gain in options(v, y)], pick=min),
+    ),
+]
+
+_EDGE_MISTAKES = [
+    Mistake(
+        "cuts_between_equals",
+        "Your threshold sits on a value that is repeated, as if it could part a value from its "
+        "twin. Cuts belong only in the gaps between distinct values.",
+        when=_cuts_repeats,
+    ),
+    Mistake(
+        "no_candidates",
+        "When the values do not vary there is no candidate, and so no best one. The result is "
+        "then a plain None, not a pair.",
+        when=every_failure(lambda t: t.expected is None),
+    ),
+    Mistake(
+        "zero_gain_refused",
+        "When every candidate gains 0, one of them is still the best. Could a gain of 0 beat the "
+        "value that your search starts from? None is only for a column with no candidates.",
+        when=every_failure(lambda t: t.expected is None or t.expected[1] == 0),
+    ),
+    Mistake(
+        "compared_with_none",
+        "You compare a gain with None, or look inside None. Before the first candidate there is "
+        "no best so far, and that needs handling.",
+        when=raises("TypeError", "and 'NoneType'", "'NoneType' and", "not subscriptable"),
+    ),
+]
+
+MISTAKES = [
+    *_RESULT_MISTAKES,
+    *_SEARCH_MISTAKES,
+    *(
+        Mistake(slip.id, slip.advice, when=finds(*map(among, slip.forms)))
+        for slip in WRONG_CANDIDATES
+        if slip.id in ("unsorted_midpoints", "rounded_threshold", "fixed_step")
+    ),
+    Mistake(
+        "data_values",
+        "Your threshold is one of the values. We cut midway between two neighbours, so that "
+        "a new value in the gap goes with the one that it is nearer to.",
+        when=ordinarily(_on_data_values),
+    ),
+    Mistake(
+        "threshold_rounded_late",
+        "The gain is right, but the threshold that you return has been rounded to a whole "
+        "number, which can move rows to the other side.",
+        when=any_of(*map(_rounded_with, (int, round, floor, ceil))),
+    ),
+    *(
+        Mistake(slip.id, slip.advice, when=finds(*map(scored_by, slip.forms)))
+        for slip in WRONG_GAINS
+        if slip.id in _INLINE_GAINS
+    ),
+    Mistake(
+        "threshold_of_zero",
+        "Yours goes wrong when the best threshold is 0, which `if` treats as false, just like "
+        "None. Ask whether it is None.",
+        when=every_failure(lambda t: t.expected[0] == 0 and found_nothing(t)),
+    ),
+    Mistake(
+        "not_the_midpoint",
+        "You find the best gap, but not its middle. Try the candidates, and no other cuts.",
+        when=always(_in_the_best_gap),
+    ),
+    Mistake(
+        "array_in_if",
+        "An array is neither true nor false, and comparing it with a list goes item by item. "
+        "To find out whether there are any candidates, ask for their number.",
+        when=raises("ValueError", "truth value of an", "could not be broadcast"),
+    ),
+    *_EDGE_MISTAKES,
+    SORT_RETURNS_NONE,
+]
