@@ -19,7 +19,7 @@ def configure_student(c: Config, folder: str) -> None:
     c.CourseDirectory.groupshared = True  # or nbgrader insists on an exchange that they can write
     c.Exchange.root = str(hub.mailbox(account))
     c.Exchange.assignment_dir = str(hub.home(account))
-    c.ExchangeFactory.submit = SubmitToInbox
+    c.ExchangeFactory.submit = f"{__name__}.SubmitToInbox"
     c.SubmitToInbox.folder = folder
     c.KernelManager.transport_encryption = "required"  # for the Validate button's kernel
 
@@ -29,7 +29,7 @@ def configure_staff(c: Config, folder: str) -> None:
     c.Exchange.root = str(Hub(Path(folder)).exchange)
     c.ExchangeCollect.check_owner = False  # the inbox has named the sender, and owns the files
     c.ExchangeCollect.update = True  # as Formgrader's button does
-    c.ExchangeFactory.release_feedback = ReleaseToMailboxes
+    c.ExchangeFactory.release_feedback = f"{__name__}.ReleaseToMailboxes"
     c.ReleaseToMailboxes.folder = folder
     c.KernelManager.transport_encryption = "required"
 

@@ -60,7 +60,7 @@ def write_lab_config(hub: Hub, role: Role) -> None:
 def _server_config(hub: Hub, role: Role) -> dict[str, Any]:
     unused = [f"nbgrader.server_extensions.{name}" for name in _UNUSED_SERVERS[role]]
     server = {
-        "jpserver_extensions": dict.fromkeys([*unused, "jupyter_lsp"], False),
+        "jpserver_extensions": dict.fromkeys(unused, False),
         # The default is a login shell, whose profile takes `dtree` off the PATH.
         "terminado_settings": {"shell_command": ["/bin/bash"]},
     }
@@ -79,16 +79,13 @@ def _server_config(hub: Hub, role: Role) -> dict[str, Any]:
 
 
 def furnish_student_home(home: Path) -> None:
-    """The first visit opens on the list of assignments, beside a page that says what to do."""
+    """The first visit opens on the list of assignments, with a second tab that says what to do."""
     (home / "Welcome.md").write_text(_WELCOME)
     assignments = "nbgrader-assignment-list:nbgrader-assignment-list"
     welcome = "markdownviewer-widget:Welcome.md"
-    areas = [
-        {"type": "tab-area", "currentIndex": 0, "widgets": [w]} for w in (assignments, welcome)
-    ]
-    dock = {"type": "split-area", "orientation": "horizontal", "sizes": [0.62, 0.38]}
+    dock = {"type": "tab-area", "currentIndex": 0, "widgets": [assignments, welcome]}
     layout = {
-        "main": {"dock": dock | {"children": areas}, "current": assignments},
+        "main": {"dock": dock, "current": assignments},
         "left": {"collapsed": False, "visible": True, "current": "filebrowser"},
         "right": {"collapsed": True, "visible": True},
         "relativeSizes": [0.18, 0.82, 0],

@@ -32,6 +32,7 @@ def prepare_course(hub: Hub, solutions: Path | None, students: list[Student]) ->
         with config.open("a", encoding="utf-8") as file:
             file.write(_EXCHANGE.format(folder=str(hub.folder)))
     hub.inbound.mkdir(parents=True, exist_ok=True)
+    hub.exchange.chmod(0o777)  # as nbgrader insists; the folder above it is closed
     if not (outbound := hub.inbound.with_name("outbound")).is_symlink():
         outbound.symlink_to(hub.released)
 
