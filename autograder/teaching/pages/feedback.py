@@ -1,0 +1,85 @@
+"""Write each student's page under feedback/, and a zip of them for an LMS."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from autograder.errors import UserError
+from autograder.teaching.course import Course
+from autograder.teaching.lms.ledger import feedback_path, read_ledger
+from autograder.teaching.pages.markup import render
+from autograder.teaching.pages.outline import Outline
+from autograder.teaching.pages.papers import Paper, read_papers
+from autograder.teaching.pages.verdicts import cause_for_student, explanation
+from autograder.teaching.saving import save
+
+# nbgrader's exchange finds a page's submission by these.
+TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
+
+
+@dataclass(frozen=True)
+class Written:
+    pages: dict[str, Path]  # by student
+    awaiting_marking: list[str]
+    failed: list[str]
+    ungraded: list[str]  # they get no page
+
+
+def feedback_page(outline: Outline, paper: Paper) -> bytes:
+    record = paper.standing.record
+    failure = cause_for_student(record.failure) if record else ""
+    return render(
+        "feedback.html", outline=outline, paper=paper, failure=failure, explanation=explanation
+    )
+
+
+def write_feedback(
+    course: Course,
+    lesson: str,
+    wanted: Callable[[str], bool] = lambda student: True,
+    track: Callable[[list[Paper]], Iterable[Paper]] = iter,
+) -> Written:
+    """Pages are always made afresh, since marks and comments change after grading."""
+    excluded = course.directory.student_id_exclude.split(",")
+    with course.writing():
+        outline, papers = read_papers(course, lesson)
+        papers = [p for p in papers if wanted(p.student) and p.student not in excluded]
+        ready = [paper for paper in papers if paper.has_marks or paper.standing.record]
+        name = f"{course.masters(lesson)[0].stem}.html"
+        pages = {
+            paper.student: _store(course, lesson, paper, name, feedback_page(outline, paper))
+            for paper in track(ready)
+        }
+    failed = [paper.student for paper in papers if paper.standing.status == "failed"]
+    return Written(
+        pages,
+        [paper.student for paper in papers if paper.standing.status == "needs_marking"],
+        [student for student in failed if student in pages],
+        [student for student in failed if student not in pages],
+    )
+
+
+def feedback_zip(course: Course, lesson: str, pages: dict[str, Path]) -> bytes:
+    """Named as the LMS that the work came from expects."""
+    ledger, data = read_ledger(course, lesson), BytesIO()
+    with ZipFile(data, "w", ZIP_DEFLATED) as archive:
+        for student, page in pages.items():
+            archive.writestr(feedback_path(ledger, student), page.read_bytes())
+    return data.getvalue()
+
+
+def _store(course: Course, lesson: str, paper: Paper, name: str, page: bytes) -> Path:
+    folder, graded = (of(lesson, paper.student) for of in (course.feedback, course.autograded))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        save(folder / name, page)
+        for label in (TIMESTAMP_FILE, SECRET_FILE):
+            if (graded / label).is_file():
+                save(folder / label, (graded / label).read_bytes())
+            else:
+                (folder / label).unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"Cannot write in {folder}: {error.strerror}.") from None
+    return folder / name
