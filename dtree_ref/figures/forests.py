@@ -44,7 +44,7 @@ def draw_crowds(skills: Sequence[float] = (0.7, 0.6, 0.4)) -> Figure:
         ax.text(52.5, chances[-1], f"each right {skill:.0%}", color=colour, va="center", size=9.5)
     ax.set(xlabel="independent voters", ylabel="chance that the vote is right")
     ax.set(xlim=(0, 64), ylim=(0, 1.04), xticks=[1, 11, 21, 31, 41, 51])
-    ax.grid(axis="y")
+    ax.hlines([0.5, 1], 0, sizes[-1], color=FAINT, zorder=0)
     return figure
 
 
@@ -91,16 +91,20 @@ class GrowingForest:
 
     trees: Sequence[Node]
     classes: np.ndarray
-    _winners: dict[bytes, np.ndarray] = field(default_factory=dict)
+    _ballots: dict[bytes, np.ndarray] = field(default_factory=dict)
 
-    def winners(self, X: pd.DataFrame) -> np.ndarray:
-        """(trees, rows): line i holds the vote of the first i + 1 trees."""
+    def codes(self, X: pd.DataFrame) -> np.ndarray:
+        """(trees, rows): each tree's answer, as a position in the sorted `classes`."""
         key = X.to_numpy(float).tobytes()
-        if key not in self._winners:
-            ballots = np.array([predict(tree, X) for tree in self.trees])
-            counts = [np.cumsum(ballots == label, axis=0) for label in self.classes]
-            self._winners[key] = self.classes[np.argmax(counts, axis=0)]
-        return self._winners[key]
+        if key not in self._ballots:
+            answers = [np.searchsorted(self.classes, predict(tree, X)) for tree in self.trees]
+            self._ballots[key] = np.array(answers)
+        return self._ballots[key]
+
+    def vote(self, X: pd.DataFrame, size: int) -> np.ndarray:
+        codes = self.codes(X)[:size]
+        counts = [(codes == code).sum(axis=0) for code in range(len(self.classes))]
+        return self.classes[np.argmax(counts, axis=0)]
 
 
 def explore_forest(trees: Sequence[Node], training: Rows, validation: Rows) -> None:
@@ -116,10 +120,18 @@ def draw_forest(forest: GrowingForest, size: int, training: Rows, validation: Ro
     """The regions of the first `size` trees' vote, beside the accuracy at each odd size."""
     figure, (plane, curve) = new_figure(1, 2)
     title = "1 tree" if size == 1 else f"The vote of {size} trees"
-    draw_regions(lambda X: forest.winners(X)[size - 1], *training, ax=plane, title=title)
-    scores = (forest.winners(validation[0]) == validation[1]).mean(axis=1)
+    draw_regions(lambda X: forest.vote(X, size), *training, ax=plane, title=title)
+    X, y = validation
+    scores = np.array([np.mean(forest.vote(X, n + 1) == y) for n in range(len(forest.trees))])
+    alone = np.mean(forest.classes[forest.codes(X)] == y)
     curve.axvline(size, color=FAINT, linewidth=8, zorder=0)
     curve.plot(range(1, len(scores) + 1, 2), scores[::2], "o-", color=ACCENT, markersize=4)
-    curve.set(xlabel="trees", ylabel="validation accuracy")
-    curve.set_title(f"Accuracy {scores[size - 1]:.3f}", loc="left", fontsize=11, color=INK)
+    curve.axhline(alone, color=MUTED, linestyle="--", label=f"mean tree alone: {alone:.2f}")
+    curve.legend(loc="lower right", frameon=False, fontsize=9.5, labelcolor=INK)
+    limits = min(alone, scores.min()) - 0.05, scores.max() + 0.05
+    curve.set(xlabel="trees", ylabel="validation accuracy", ylim=limits)
+    curve.locator_params(axis="y", nbins=5, steps=[1, 2, 5])
+    curve.set_title(
+        f"Accuracy of the vote: {scores[size - 1]:.2f}", loc="left", fontsize=11, color=INK
+    )
     return figure

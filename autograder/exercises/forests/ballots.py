@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from autograder.checking import Mistake, Trial
+from autograder.exercises.group_symptoms import raises
 from dtree_ref import Node
 
 TIE = "a tied vote"
@@ -53,6 +54,12 @@ def _only_ties_fail(trials: Sequence[Trial]) -> bool:
     return all(t.case.note == TIE and t.outcome.finished for t in trials if t.fault)
 
 
+FLOAT_ARRAY = Mistake(
+    "float_array",
+    "You store labels in an array of floats, such as `np.zeros` makes, and text does not fit in "
+    "it. A list holds labels of any kind.",
+    when=raises("ValueError: could not convert string to float"),
+)
 TIE_BROKEN_OTHERWISE = Mistake(
     "tie_broken_otherwise",
     "Yours is right until a vote is tied. Then the winner should be the first label in sorted "

@@ -1,10 +1,12 @@
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from autograder.checking import Case, Exercise, Mistake, Trial, case, same
 from autograder.exercises.forests.ballots import (
+    FLOAT_ARRAY,
     TIE,
     TIE_BROKEN_OTHERWISE,
     clear_votes,
@@ -25,7 +27,7 @@ def _generate(rng: np.random.Generator) -> Case:
     return case(forest, students(n, rng.permutation(n)))
 
 
-def _ballots(trial: Trial) -> list[list[object]]:
+def _ballots(trial: Trial) -> list[list[Any]]:
     trees, X = trial.args
     return [predict(tree, X).tolist() for tree in trees]
 
@@ -120,11 +122,12 @@ EXERCISE = Exercise(
             "whole table, and keeps its order.",
             like=lambda trees, X: forest_predict(trees, X.sort_index()),
         ),
+        FLOAT_ARRAY,
         Mistake(
-            "float_array",
-            "You store labels in an array of floats, such as `np.zeros` makes, and text does not "
-            "fit in it. A list holds labels of any kind.",
-            when=raises("ValueError: .*could not convert string to float"),
+            "columns_as_rows",
+            "A loop over a DataFrame gives the names of its columns, not its rows. `predict` "
+            "takes the whole table at once.",
+            when=raises("The columns are: 0, 1|string indices must be"),
         ),
         Mistake(
             "text_cut_short",

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -83,9 +84,16 @@ def _trees_fault(
             causes = {"rows_mismatched"} if "fewer_than_k" not in found.causes else {"k_not_used"}
             if not any(random_tree_fault(X, y, k, other, Node(None)) for other in trees):
                 causes.add("sample_unused")
+            if _is_right_on_k_columns(X.iloc[rows], y[rows], k, tree):
+                causes.add("drawn_per_tree")
             why = f"Tree {number} is not right for the table made of its sample, the rows {rows}."
             return replace(found, why=f"{why} {found.why}", causes=frozenset(causes))
     return None
+
+
+def _is_right_on_k_columns(X: pd.DataFrame, y: np.ndarray, k: int, tree: Node) -> bool:
+    tables = (X[list(names)] for names in combinations(X.columns, k))
+    return any(random_tree_fault(part, y, k, tree, Node(None)) is None for part in tables)
 
 
 def _roots_fault(trees: list[Node]) -> Fault | None:
@@ -106,6 +114,8 @@ EXERCISE = Exercise(
     right=grow_random_forest,
     examples=[
         case(*table(["fail", "pass", "pass"], study=[1, 2, 4]), 2, 1, seeded()),
+        # No one column can tell more than two of these classes apart.
+        case(*table([3, 7, 12, 40], age=[1, 1, 2, 2], study=[1, 5, 1, 5]), 5, 1, seeded()),
         case(
             *table(
                 [0, 0, 0, 1, 1, 1], [3, 5, 1, 0, 4, 2], age=[1, 2] * 3, study=[1, 2, 4, 7, 11, 16]
@@ -114,7 +124,7 @@ EXERCISE = Exercise(
             2,
             seeded(),
         ),
-        case(*table([0, 1] * 4, **dict.fromkeys(TWINS, [0, 1] * 4)), 12, 1, seeded()),
+        case(*table([0, 1] * 4, None, **dict.fromkeys(TWINS, [0, 1] * 4)), 12, 1, seeded()),
     ],
     generate=_generate,
     generated=1,
@@ -164,6 +174,11 @@ EXERCISE = Exercise(
             "k_not_used",
             "Your nodes choose among fewer than k features. Pass `k`, and every column, to each "
             "tree: it draws its own features, node by node.",
+        ),
+        Mistake(
+            "drawn_per_tree",
+            "Each of your trees is confined to k columns. Give every tree all the columns: the "
+            "features are drawn inside it, afresh at each node.",
         ),
         Mistake(
             "rows_mismatched",

@@ -5,21 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case
+from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, same
 from autograder.exercises.draws import all_alike, seeded
-from autograder.exercises.grown_trees import GROWING_MISTAKES, RANDOM_MISTAKES, Limits, tree_fault
+from autograder.exercises.grown_trees import RANDOM_MISTAKES, Limits, tree_fault
+from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 from dtree_ref.node import walk
 
 # Columns that are copies of each other tie, so a node asks about whichever was drawn.
 TWINS = "abcdefgh"
-# What these say about choosing a column cannot be told from the luck of the draw.
-_BLURRED_BY_DRAWS = {
-    *("text_only", "numbers_only", "lowest_gain", "unweighted_gain", "other_score"),
-    *("first_column", "last_column", "first_column_skipped", "last_column_skipped"),
-    "stops_at_constant_column",
-}
 
 
 def grow_random_tree(X: pd.DataFrame, y: np.ndarray, k: int, rng: np.random.Generator) -> Node:
@@ -76,10 +71,22 @@ def _never_draws(trials: Sequence[Trial]) -> bool:
     )
 
 
+def _names_another_column(trials: Sequence[Trial]) -> bool:
+    """Where only the last column varies, the trees are right but for the column's name."""
+    return any(
+        tree.feature in trial.args[0].columns[:-1]
+        and same(replace(tree, feature=trial.expected[0].feature), trial.expected[0])
+        for trial in trials
+        if trial.args[0] is _ONE_USEFUL_COLUMN[0]
+        for tree in trial.returned
+    )
+
+
 def _generate(rng: np.random.Generator) -> Case:
     return case(*random_table(rng, rows=6), int(rng.integers(1, 4)), seeded(rng))
 
 
+_ONE_USEFUL_COLUMN = table([0, 1], None, **dict.fromkeys("abcde", (1, 1)), f=[1, 2])
 _ROOMS = ["hall", "hall", "lab", "lab"]
 
 EXERCISE = Exercise(
@@ -88,9 +95,12 @@ EXERCISE = Exercise(
     examples=[
         case(*table(["pass", "pass"], study=[1, 2]), 1, seeded()),
         case(*table(["fail", "pass", "pass"], study=[1, 2, 3]), 1, seeded()),
+        case(*table([0, 1, 0], study=[1, 2, 3]), 1, seeded()),
         case(*table([0, 1, 1, 0], room=_ROOMS, sleep=[5, 8, 5, 8]), 1, seeded()),
-        case(*table([0, 1], **dict.fromkeys("abcde", (1, 1)), f=[1, 2]), 1, seeded(), repeats=3),
-        case(*table([0, 1, 0, 1, 0], **dict.fromkeys(TWINS, range(5))), 1, seeded(), repeats=4),
+        case(*_ONE_USEFUL_COLUMN, 1, seeded(), repeats=3),
+        case(
+            *table([0, 1, 0, 1, 0], None, **dict.fromkeys(TWINS, range(5))), 1, seeded(), repeats=4
+        ),
         case(
             *table([3, 3, 7, 7], age=[1, 2, 2, 2], sleep=[5, 8, 5, 8], room=_ROOMS),
             3,
@@ -107,6 +117,12 @@ EXERCISE = Exercise(
     generated=2,
     accept=_accept,
     mistakes=[
+        Mistake(
+            "place_in_the_draw",
+            "A node names one column, and splits its rows by another. A feature's place among "
+            "those drawn is not its place in the table: keep its name.",
+            when=_names_another_column,
+        ),
         Mistake(
             "no_draw",
             "Your nodes always ask the best question of all, so the draw changes nothing. Does "
@@ -136,8 +152,8 @@ EXERCISE = Exercise(
             "A node asks a question that could not be the best among k different features. Draw "
             "k of them, with no repeats, and let the gain choose between them.",
         ),
+        *REGROWING_MISTAKES,
         *RANDOM_MISTAKES,
-        *(mistake for mistake in GROWING_MISTAKES if mistake.id not in _BLURRED_BY_DRAWS),
     ],
     hints=[
         "This is the grower of lesson 4, except that each node is shown only some of the columns "
@@ -145,7 +161,7 @@ EXERCISE = Exercise(
         "List the features that vary in these rows. Make a leaf if there are none, or if the "
         "labels are all alike. Otherwise draw from that list, find the best question among the "
         "drawn columns, and grow each branch.",
-        "`X[names]` is the table with only the columns in the list `names`. Use that for choosing "
+        "`X[list(names)]` is the table with only the columns in `names`. Use that for choosing "
         "the question, and the whole of `X` for the branches.",
     ],
 )

@@ -13,11 +13,11 @@ from autograder.exercises.forests.ballots import (
     students,
     stump,
 )
-from autograder.exercises.group_symptoms import raises
+from autograder.exercises.group_symptoms import like_one_of, raises
 from dtree_ref import Node, majority, oob_accuracy, predict
 
 Samples = list[np.ndarray]
-Voters = Callable[[Samples, int], np.ndarray]  # to a (trees, rows) array: who votes on what
+Voters = Callable[[Samples, int], np.ndarray]  # to a (trees, rows) array of numbers of votes
 _UNVOTED = "a row that every tree has seen"
 _FULL_BAG = "a tree that has seen every row"
 
@@ -34,13 +34,22 @@ def _version(
     voters: Voters = _out_of_bag,
     winner: Callable[[np.ndarray], Any] = majority,
     unvoted: list[bool] | None = None,
+    combine: Callable[[list[bool]], Any] = np.mean,
 ) -> float:
     said, votes = np.array([predict(tree, X) for tree in trees]), voters(samples, len(y))
     marks: list[bool] = []
     for row, label in enumerate(y):
-        labels = said[votes[:, row], row]
+        labels = np.repeat(said[:, row], votes[:, row])
         marks += [winner(labels) == label] if len(labels) else unvoted or []
-    return sum(marks) / len(marks)
+    return combine(marks)
+
+
+def _mean_share_of_votes(
+    trees: list[Node], samples: Samples, X: pd.DataFrame, y: np.ndarray
+) -> float:
+    votes = _out_of_bag(samples, len(y))
+    right = votes & (np.array([predict(tree, X) for tree in trees]) == y)
+    return float(np.nanmean(right.sum(axis=0) / votes.sum(axis=0)))
 
 
 def _tree_marks(trees: list[Node], samples: Samples, X: pd.DataFrame, y: np.ndarray) -> Samples:
@@ -49,7 +58,7 @@ def _tree_marks(trees: list[Node], samples: Samples, X: pd.DataFrame, y: np.ndar
 
 
 def _mirrored(samples: Samples, n: int) -> np.ndarray:
-    return ~_out_of_bag([~sample % n for sample in samples], n)
+    return np.array([np.bincount(~sample % n, minlength=n) for sample in samples])
 
 
 def _nothing_scored(trials: Sequence[Trial]) -> bool:
@@ -60,6 +69,11 @@ def _nothing_scored(trials: Sequence[Trial]) -> bool:
         or same(trial.returned, 0)
         for trial in trials
     )
+
+
+def _trips_on_unvoted(trials: Sequence[Trial]) -> bool:
+    notes = {trial.case.note for trial in trials if trial.fault}
+    return _UNVOTED in notes and notes <= {_UNVOTED, TIE}
 
 
 def _forest(trees: list[Node], samples: list[list[int]], labels: list[Any], note: str = "") -> Case:
@@ -127,7 +141,9 @@ EXERCISE = Exercise(
             "each_vote_marked",
             "You mark every single vote right or wrong. The forest gives one answer for each row: "
             "find the winner first, and mark that.",
-            like=lambda *args: np.concatenate(_tree_marks(*args)).mean(),
+            when=like_one_of(
+                lambda *args: np.concatenate(_tree_marks(*args)).mean(), _mean_share_of_votes
+            ),
         ),
         Mistake(
             "position_by_position",
@@ -139,7 +155,14 @@ EXERCISE = Exercise(
             "bitwise_not",
             "Your trees vote on the rows that `~sample` picks. `~` flips a mask, but on positions "
             "it only counts from the other end. You have a function for the rows left out.",
-            like=partial(_version, voters=_mirrored),
+            when=like_one_of(
+                *(partial(_version, voters=_mirrored, unvoted=u) for u in ([], [False]))
+            ),
+        ),
+        Mistake(
+            "count_not_share",
+            "You return how many rows the vote gets right. An accuracy is a share.",
+            like=partial(_version, combine=sum),
         ),
         Mistake(
             "last_vote_only",
@@ -198,7 +221,7 @@ EXERCISE = Exercise(
             "unvoted_not_skipped",
             "A row that is in every sample has no votes, and so no winner. Leave it out of the "
             "score altogether.",
-            when=every_failure(lambda trial: trial.case.note == _UNVOTED),
+            when=_trips_on_unvoted,
         ),
         Mistake(
             "nothing_left_out",

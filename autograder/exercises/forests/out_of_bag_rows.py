@@ -39,6 +39,7 @@ EXERCISE = Exercise(
     examples=[
         _sample(0, 0, 1),
         _sample(2, 1, 1),
+        _sample(1, 0, 0, 1),
         _sample(3, 0, 0, 2, 3),
         _sample(1, 4, 4, 1, 4),
         # A set of 1 and 8 lists the 8 first.

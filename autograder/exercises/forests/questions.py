@@ -16,6 +16,18 @@ QUESTIONS = (
         nudge="Follow the table above, with 0.8 for right and 0.2 for wrong.",
     ),
     Question(
+        "q_identical_trees",
+        right="d",
+        why="The grower has no randomness of its own. The same rows give the same tree, and 25 "
+        "copies of one opinion are that opinion.",
+        wrong={
+            "a": "That needs the trees to be wrong on different rows. What would make them differ?",
+            "b": "For the vote to lose a row that one tree gets right, others must disagree.",
+            "c": "The formula behind that figure is for independent voters. Are these?",
+        },
+        nudge="Grow a tree twice from the same rows. How do the two differ?",
+    ),
+    Question(
         "q_never_drawn",
         right=8 / 27,
         tolerance=0.005,
@@ -28,18 +40,6 @@ QUESTIONS = (
             0: "It would be, if rows were not put back. Here another row can take its turn.",
         },
         nudge="What is the chance that one draw misses the row? The draws are independent.",
-    ),
-    Question(
-        "q_identical_trees",
-        right="d",
-        why="The grower has no randomness of its own. The same rows give the same tree, and 25 "
-        "copies of one opinion are that opinion.",
-        wrong={
-            "a": "That needs the trees to be wrong on different rows. What would make them differ?",
-            "b": "For the vote to lose a row that one tree gets right, others must disagree.",
-            "c": "The formula behind that figure is for independent voters. Are these?",
-        },
-        nudge="Grow a tree twice from the same rows. How do the two differ?",
     ),
     Question(
         "q_feature_draws",

@@ -7,6 +7,7 @@ import numpy as np
 from autograder.checking import Case, Exercise, Fault, Mistake, case
 from autograder.checking.plain import Unordered
 from autograder.exercises.draws import (
+    NO_SUCH_METHOD,
     OWN_SEED,
     Arguments,
     accept_draws,
@@ -71,7 +72,7 @@ EXERCISE = Exercise(
         case(_FEATURES[:4], 1, seeded()),
         case(_FEATURES, 7, seeded()),
         case(_FEATURES, 3, seeded(), repeats=15),
-        case(_FEATURES[:3], 1, seeded(), repeats=250),
+        case(_FEATURES[:4], 1, seeded(), repeats=600),
     ],
     edge_cases=[case(_FEATURES[:2], 3, seeded(), note="fewer than k features")],
     generate=_generate,
@@ -95,6 +96,7 @@ EXERCISE = Exercise(
             "turn. Is `rng` used, and is it the shuffled order that you take them from?",
         ),
         OWN_SEED,
+        NO_SUCH_METHOD,
         Mistake(
             "positions",
             "You return positions, such as 0 and 2. The tree needs the features' names: look "

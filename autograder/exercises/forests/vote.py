@@ -7,12 +7,14 @@ import numpy as np
 
 from autograder.checking import Case, Exercise, Mistake, Trial, case, same
 from autograder.exercises.forests.ballots import (
+    FLOAT_ARRAY,
     TIE,
     TIE_BROKEN_OTHERWISE,
     clear_votes,
     leaders,
     some_classes,
 )
+from autograder.exercises.group_symptoms import raises
 from dtree_ref import majority, vote
 
 Predictions = list[list[Any]]
@@ -173,6 +175,25 @@ EXERCISE = Exercise(
             "tally_carried_over",
             "Votes for earlier rows still count for later ones. Start each row's tally afresh.",
             when=_tally_carried_over,
+        ),
+        FLOAT_ARRAY,
+        Mistake(
+            "trees_for_rows",
+            "You hold as many votes as there are trees. There should be one for each row, which "
+            "is the length of one tree's list.",
+            like=lambda lists: [majority([one[i] for one in lists]) for i in range(len(lists))],
+        ),
+        Mistake(
+            "lists_as_labels",
+            "You count whole lists, where you mean to count labels. If you use `zip`, it needs "
+            "the trees' lists as separate arguments, not one list of them.",
+            when=raises("unhashable type: 'list'"),
+        ),
+        Mistake(
+            "classes_assumed",
+            'You answer "pass" or "fail" even when the trees said something else. Your code '
+            "should name no class.",
+            when=lambda trials: all({*t.returned} <= {"pass", "fail"} for t in trials),
         ),
         Mistake(
             "averaged",

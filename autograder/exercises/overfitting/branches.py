@@ -35,7 +35,7 @@ def right_rows(node: Node, X: pd.DataFrame, y: np.ndarray) -> int:
 def grown_and_validated(rng: np.random.Generator) -> Case:
     """A grown tree, and its own rows with some labels changed, so that each leaf is reached."""
     n = int(rng.integers(8, 13))
-    columns = {"study": rng.permutation(n), "room": rng.choice(["hall", "home", "lab"], n)}
+    columns = {"study": rng.permutation(n), "room": np.sort(rng.choice(["hall", "home", "lab"], n))}
     X, y = pd.DataFrame(columns, index=rng.permutation(n)), labels_of(rng, n, rng.choice([2, 3]))
     changed = np.where(rng.random(n) < 0.6, rng.permutation(y), y)
     return case(grow_tree(X, y, max_depth=3), X, changed)

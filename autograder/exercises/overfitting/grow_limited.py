@@ -4,19 +4,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case
+from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, every_failure
 from autograder.exercises.group_symptoms import raises
-from autograder.exercises.grown_trees import (
-    GROWING_MISTAKES,
-    LIMIT_MISTAKES,
-    Limits,
-    growing_mistakes,
-    tree_fault,
-)
+from autograder.exercises.grown_trees import Limits, growing_mistakes, tree_fault
+from autograder.exercises.grown_trees.crashes import When, has_cause
+from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
-
-_NO_LIMIT = "no limit on depth"
 
 
 def grow_limited(X: pd.DataFrame, y: np.ndarray, max_depth: int | None, min_leaf: int = 1) -> Node:
@@ -33,8 +27,10 @@ def _in_a_line(labels: list[Any], *limits: int | None, note: str = "") -> Case:
 
 
 def _generate(rng: np.random.Generator) -> Case:
-    X, y = random_table(rng, rows=int(rng.integers(8, 12)))
-    return case(X, y, int(rng.integers(1, 4)), int(rng.integers(1, 3)))
+    min_leaf = int(rng.integers(1, 3))
+    # The library's grower treats small categories more kindly than `best_question` does.
+    X, y = random_table(rng, rows=int(rng.integers(8, 12)), text=int(min_leaf == 1))
+    return case(X, y, int(rng.integers(1, 4)), min_leaf)
 
 
 def _min_leaf_only_at_root(trials: Sequence[Trial]) -> bool:
@@ -43,6 +39,16 @@ def _min_leaf_only_at_root(trials: Sequence[Trial]) -> bool:
         for trial in trials
         if trial.fault
     )
+
+
+def _mixture(*causes: str) -> When:
+    """Each failure shows one of the causes, and each cause is shown."""
+
+    def when(trials: Sequence[Trial]) -> bool:
+        shown = [trial.fault.causes.intersection(causes) for trial in trials if trial.fault]
+        return all(shown) and set().union(*shown) == set(causes)
+
+    return when
 
 
 EXERCISE = Exercise(
@@ -63,7 +69,7 @@ EXERCISE = Exercise(
         case(*table([0, 1, 1, 0], room=["hall", "hall", "lab", "lab"], sleep=[5, 8, 5, 8]), 2),
     ],
     edge_cases=[
-        _in_a_line([0, 1, 0, 1], None, note=_NO_LIMIT),
+        _in_a_line([0, 1, 0, 1], None, note="no limit on depth"),
         case(*table([1, 0, 1], study=[2, 2, 2]), 2, note="rows that no question can tell apart"),
     ],
     generate=_generate,
@@ -77,14 +83,41 @@ EXERCISE = Exercise(
             when=raises(r"TypeError: .*('NoneType' and 'int'|'int' and 'NoneType')"),
         ),
         Mistake(
+            "none_as_zero",
+            "With `max_depth` None you stop at once, where there should be no limit. Python "
+            "counts both None and 0 as false, so test for each by name.",
+            when=every_failure(lambda t: t.args[2] is None and has_cause(t, "always_a_leaf")),
+        ),
+        Mistake(
+            "root_counted_as_one",
+            "Your trees stop one level short, and a limit of 0 slips past your test. The root is "
+            "at depth 0: a limit of 0 is a single leaf, and a limit of 1 allows one question.",
+            when=_mixture("one_level_too_few", "depth_zero_unlimited"),
+        ),
+        Mistake(
+            "limit_spent_by_siblings",
+            "Your first branches obey the limit, and later ones do not. Does the limit change "
+            "inside the loop over the branches? All the branches of a node are at one depth.",
+            when=_mixture("shared_depth_counter", "depth_ignored"),
+        ),
+        Mistake(
             "min_leaf_not_passed_on",
             "Your root respects `min_leaf`, and the nodes below it do not. A call that leaves "
             "out an argument gets its default.",
             when=_min_leaf_only_at_root,
         ),
-        *growing_mistakes("splits_pure", "stops_at_zero_gain"),
-        *LIMIT_MISTAKES,
-        *(m for m in GROWING_MISTAKES if m.id not in ("splits_pure", "stops_at_zero_gain")),
+        *growing_mistakes(
+            "depth_zero_unlimited",
+            "one_level_too_many",
+            "depth_ignored",
+            "shared_depth_counter",
+            "one_level_too_few",
+            "gives_up_on_small_branch",
+            "min_size_off_by_one",
+            "min_leaf_as_min_split",
+        ),
+        *REGROWING_MISTAKES,
+        *growing_mistakes("counts_columns"),
     ],
     hints=[
         "This is the grower of lesson 4 with one more reason to stop. Think of `max_depth` as the "

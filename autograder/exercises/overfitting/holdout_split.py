@@ -7,6 +7,7 @@ import numpy as np
 
 from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case
 from autograder.exercises.draws import (
+    NO_SUCH_METHOD,
     OWN_SEED,
     POSITION_MISTAKES,
     Arguments,
@@ -18,7 +19,11 @@ from autograder.exercises.draws import (
     seeded,
 )
 from autograder.exercises.group_symptoms import raises
-from autograder.exercises.overfitting.splits import SHUFFLE_RETURNS_NONE, split_fault
+from autograder.exercises.overfitting.splits import (
+    RANGE_SHUFFLED,
+    SHUFFLE_RETURNS_NONE,
+    split_fault,
+)
 from dtree_ref import holdout_split
 
 
@@ -48,7 +53,7 @@ def _many_splits(args: Arguments, pairs: list[Any]) -> Fault | None:
         at_an_end = is_a_run(held_out[0]) and {0, n - 1} & set(held_out[0])
         why = f"Every call holds out rows {held_out[0]}."
         return fault(why, "not_shuffled" if at_an_end else "own_seed")
-    if all(map(is_a_run, held_out)):
+    if all(sum((row + 1) % n not in rows for row in rows) == 1 for rows in held_out):
         return fault("The held-out rows are always neighbours.", "one_block")
     counts = Counter(row for rows in held_out for row in rows)
     for row in range(n):
@@ -95,7 +100,9 @@ EXERCISE = Exercise(
     mistakes=[
         *POSITION_MISTAKES,
         OWN_SEED,
+        NO_SUCH_METHOD,
         SHUFFLE_RETURNS_NONE,
+        RANGE_SHUFFLED,
         Mistake(
             "minus_zero",
             "With nothing to hold out, you hold out everything. A slice that counts from the end "

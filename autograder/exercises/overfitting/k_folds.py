@@ -4,6 +4,7 @@ import numpy as np
 
 from autograder.checking import Case, Exercise, Fault, Mistake, case
 from autograder.exercises.draws import (
+    NO_SUCH_METHOD,
     OWN_SEED,
     POSITION_MISTAKES,
     Arguments,
@@ -14,19 +15,22 @@ from autograder.exercises.draws import (
     seeded,
 )
 from autograder.exercises.group_symptoms import raises
-from autograder.exercises.overfitting.splits import SHUFFLE_RETURNS_NONE, split_fault
+from autograder.exercises.overfitting.splits import (
+    RANGE_SHUFFLED,
+    SHUFFLE_RETURNS_NONE,
+    split_fault,
+)
 from dtree_ref import k_folds
 
 
 def _one_set(args: Arguments, pairs: Any) -> Fault | None:
     n, k, _ = args
-    return _shape_fault(pairs, n, k) or _folds_fault(pairs, n, k)
+    return _shape_fault(pairs, n, k) or _folds_fault(pairs, n)
 
 
 def _shape_fault(pairs: Any, n: int, k: int) -> Fault | None:
     if pairs and all(isinstance(p, list) and p and isinstance(p[0], int) for p in pairs):
-        one_pair = len(pairs) == 2 and "stops_early"
-        causes = [one_pair or "", "folds_only" if len(pairs) == k else ""]
+        causes = ["stops_early"] * (len(pairs) == 2) + ["folds_only"] * (len(pairs) == k)
         return fault("Each item should be a pair of collections of positions.", *causes)
     for pair in pairs:
         training = pair[0] if isinstance(pair, list) and len(pair) == 2 else None
@@ -36,13 +40,12 @@ def _shape_fault(pairs: Any, n: int, k: int) -> Fault | None:
             return found
     if len(pairs) != k:
         causes = ["stops_early"] * (len(pairs) == 1) + ["one_fold_short"] * (len(pairs) == k - 1)
-        causes += ["k_as_size"] * (bool(pairs) and len(pairs[0][1]) == k)
         causes += ["leftovers"] * (len(pairs) > k and n % k > 0)
         return fault(f"There should be {k} pairs, and there are {len(pairs)}.", *causes)
     return None
 
 
-def _folds_fault(pairs: list[Any], n: int, k: int) -> Fault | None:
+def _folds_fault(pairs: list[Any], n: int) -> Fault | None:
     validated = sorted(row for _, rows in pairs for row in rows)
     sizes = [len(rows) for _, rows in pairs]
     if len(set(validated)) < len(validated):
@@ -53,8 +56,7 @@ def _folds_fault(pairs: list[Any], n: int, k: int) -> Fault | None:
             cause = "one_fold_reused" if all_alike(pairs) else "drawn_afresh"
         return fault(f"Row {row} is validated {validated.count(row)} times.", cause)
     if missed := set(range(n)) - set(validated):
-        causes = ["leftovers"] * (len(missed) == n % k) + ["drawn_afresh"]
-        return fault(f"Row {min(missed)} is never validated.", *causes)
+        return fault(f"Row {min(missed)} is never validated.", "drawn_afresh")
     if max(sizes) - min(sizes) > 1:
         return fault(f"The folds have {sizes} rows: they differ by more than one.", "uneven")
     return None
@@ -101,7 +103,9 @@ EXERCISE = Exercise(
     mistakes=[
         *POSITION_MISTAKES,
         OWN_SEED,
+        NO_SUCH_METHOD,
         SHUFFLE_RETURNS_NONE,
+        RANGE_SHUFFLED,
         Mistake(
             "remainder_dropped",
             "All your folds have n // k rows, so when k does not divide n the rows left over are "
@@ -145,7 +149,13 @@ EXERCISE = Exercise(
             "Only one pair comes back. Is the `return` inside the loop, or the `append` after it?",
         ),
         Mistake("one_fold_short", "One fold never gets its turn. Look at the ends of your loop."),
-        Mistake("k_as_size", "Your folds have k rows each. k is the number of folds."),
+        Mistake(
+            "k_as_size",
+            "Your folds have k rows each. k is the number of folds.",
+            when=lambda trials: all(
+                len(t.returned[0][1]) == t.args[1] for t in trials if t.case.repeats == 1
+            ),
+        ),
         Mistake(
             "one_fold_reused",
             "Every pair validates on the same rows. Does your choice of fold use the loop's "

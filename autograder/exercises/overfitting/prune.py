@@ -1,13 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import gt, le, lt
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from autograder.checking import Exercise, Fault, Mistake, Trial, every_failure, same
+from autograder.checking import Exercise, Mistake, Trial, every_failure, same
 from autograder.exercises.group_symptoms import raises
+from autograder.exercises.grown_trees.crashes import When, only_raises
 from autograder.exercises.overfitting.branches import (
     NO_ROWS,
     ROOMS,
@@ -16,81 +14,22 @@ from autograder.exercises.overfitting.branches import (
     cut_at,
     grown_and_validated,
     leaf,
-    right_rows,
     validation,
 )
+from autograder.exercises.overfitting.pruning_faults import pruning_fault
 from autograder.exercises.overfitting.wrong_pruning import (
+    MEASURES,
     Pruner,
     against_whole_tree,
     childrens_majority,
     first_childs_label,
     has_only_leaves,
     prunes_like,
+    relabelled_then_pruned,
     tidied,
     validation_label,
 )
-from dtree_ref import Node, describe_branch, prune, split_rows
-
-Path = tuple[Any, ...]
-
-
-def _accept(args: tuple[Any, ...], returned: Node, expected: Node) -> Fault | None:
-    if (found := _first_difference(tidied(returned), tidied(expected), ())) is None:
-        return None
-    path, theirs = found
-    node, X, y = args
-    rows, answers = np.arange(len(y)), []
-    for key in path:
-        rows = rows[split_rows(X.iloc[rows], node.feature, node.threshold).get(key, [])]
-        answers.append(describe_branch(node, key))
-        node = node.branches[key]
-    place = f"the one where {' and '.join(answers)}" if path else "the root"
-    reached = (
-        f"The validation rows at positions {rows.tolist()} reach it, labelled {y[rows].tolist()}."
-        if len(rows)
-        else "No validation row reaches it."
-    )
-    why = (
-        f"The first wrong node is {place}. {reached} {_ruling(theirs, node, X.iloc[rows], y[rows])}"
-    )
-    return Fault(why, picture=partial(_side_by_side, returned, expected, path))
-
-
-def _first_difference(theirs: Any, right: Node, path: Path) -> tuple[Path, Any] | None:
-    if not isinstance(theirs, Node) or theirs.branches.keys() != right.branches.keys():
-        return path, theirs
-    if not all(
-        same(getattr(theirs, p), getattr(right, p)) for p in ("label", "feature", "threshold")
-    ):
-        return path, theirs
-    below = (
-        _first_difference(theirs.branches[key], child, (*path, key))
-        for key, child in right.branches.items()
-    )
-    return next(filter(None, below), None)
-
-
-def _ruling(theirs: Any, node: Node, X: pd.DataFrame, y: np.ndarray) -> str:
-    """What should have become of a node of the original tree, and why."""
-    if not isinstance(theirs, Node):
-        return "It should be a Node."
-    kept = Pruner(may_cut=lambda before, after: before is not node)(node, X, y)
-    as_leaf, as_question = right_rows(Node(node.label), X, y), right_rows(kept, X, y)
-    if bool(theirs.branches) == (as_question > as_leaf) or not node.branches:
-        if not same(theirs.label, node.label):
-            return f"It should still have the label {node.label!r}."
-        return "It should have the same question and branches as in the given tree."
-    return (
-        f"A leaf {node.label!r} gets {as_leaf} of them right, and the question, with its branches "
-        f"pruned, gets {as_question}. So it should "
-        + ("keep its question." if as_question > as_leaf else "become a leaf.")
-    )
-
-
-def _side_by_side(theirs: Node, right: Node, path: Path) -> Any:
-    from dtree_ref.figures import draw_trees
-
-    return draw_trees({"Your tree": theirs, "The right tree": right}, path)
+from dtree_ref import Node, prune
 
 
 def _branches_left_on(trials: Sequence[Trial]) -> bool:
@@ -98,9 +37,21 @@ def _branches_left_on(trials: Sequence[Trial]) -> bool:
         below = {key: closed(child) for key, child in node.branches.items() if node.feature}
         return Node(node.label, node.feature, node.threshold, below)
 
-    return all(same(tidied(closed(t.returned)), t.expected) for t in trials) and not any(
-        trial.outcome.changed for trial in trials
+    # A parent that sends rows through such a node crashes.
+    finished = [trial for trial in trials if trial.outcome.finished]
+    return any(trial.fault for trial in finished) and all(
+        same(tidied(closed(t.returned)), t.expected) and not t.outcome.changed for t in finished
     )
+
+
+def _on_a_stump(kept: bool, gives: Callable[[Node], Any]) -> When:
+    """What comes back whenever a lone question is kept, or cut. Larger trees may then crash."""
+
+    def when(trials: Sequence[Trial]) -> bool:
+        stumps = [t for t in trials if t.args[0] is STUMP and bool(t.expected.branches) == kept]
+        return all(t.outcome.finished and same(t.returned, gives(STUMP)) for t in stumps)
+
+    return when
 
 
 _UNREACHED = "no validation row goes down one branch"
@@ -142,7 +93,7 @@ EXERCISE = Exercise(
     ],
     generate=grown_and_validated,
     generated=4,
-    accept=_accept,
+    accept=pruning_fault,
     mistakes=[
         Mistake(
             "argument_changed",
@@ -193,14 +144,16 @@ EXERCISE = Exercise(
                 Pruner(given_label=validation_label),
                 Pruner(tried_label=validation_label, given_label=validation_label),
                 Pruner(tried_label=validation_label),
+                relabelled_then_pruned,
             ),
         ),
         Mistake(
             "first_childs_label",
-            "Your new leaves take the label of the node's first branch, which may hold few of "
-            "its rows. The node has a label of its own.",
+            "A node that is cut takes after its first branch, which may hold few of its rows. It "
+            "should become a leaf with its own label.",
             when=prunes_like(
                 Pruner(given_label=first_childs_label),
+                Pruner(promotes_first=True),
                 Pruner(tried_label=first_childs_label, given_label=first_childs_label),
             ),
         ),
@@ -223,7 +176,13 @@ EXERCISE = Exercise(
             "local_against_global",
             "You compare a leaf on its own rows with the whole tree on all the rows. Both sides "
             "of the contest must be marked on the same rows: those that reach the node.",
-            when=prunes_like(*(partial(against_whole_tree, errors=e) for e in (True, False))),
+            when=prunes_like(
+                *(
+                    partial(against_whole_tree, measure=measure, as_cut_so_far=as_cut)
+                    for measure in MEASURES
+                    for as_cut in (False, True)
+                )
+            ),
         ),
         Mistake(
             "lowest_questions_only",
@@ -252,14 +211,9 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "index_not_position",
-            "Yours goes wrong when the table's index is not 0, 1, 2 and so on. `split_rows` gives "
-            "positions: `.loc` looks up index labels, and `.iloc` positions.",
-            when=every_failure(
-                lambda trial: (
-                    not trial.args[1].index.is_monotonic_increasing
-                    and (trial.outcome.error == "KeyError" or ".loc" in trial.outcome.place)
-                )
-            ),
+            "`split_rows` gives positions, but a branch's rows keep their old index labels. "
+            "`.loc` looks up those labels, and `.iloc` positions.",
+            when=only_raises(r"KeyError: .*(in the \[index|not in index)"),
         ),
         Mistake(
             "rows_as_columns",
@@ -268,10 +222,27 @@ EXERCISE = Exercise(
             when=raises("KeyError: .*columns"),
         ),
         Mistake(
+            "labels_not_split",
+            "`X` and `y` have stopped matching: one was cut down to a branch's rows and the other "
+            "was not. Take the same positions from both.",
+            when=only_raises(r"ValueError: operands could not be broadcast"),
+        ),
+        Mistake(
+            "bare_label",
+            "Where a leaf belongs, you give the label by itself. A leaf is a Node too.",
+            when=_on_a_stump(kept=False, gives=lambda tree: tree.label),
+        ),
+        Mistake(
+            "kept_node_not_returned",
+            "When a question stays, you return None. That way through your function needs a "
+            "`return` too.",
+            when=_on_a_stump(kept=True, gives=lambda tree: None),
+        ),
+        Mistake(
             "no_base_case",
             "You try to split the rows at a leaf, which has no question. A leaf has nothing to "
             "prune: deal with it first.",
-            when=every_failure(lambda trial: "asks about None" in trial.outcome.error_text),
+            when=raises("asks about None|KeyError: None"),
         ),
         Mistake(
             "unseen_category",

@@ -68,19 +68,6 @@ QUESTIONS = (
         nudge="Count the rows that each branch gets right, then the passes among all eight.",
     ),
     Question(
-        "q_peeking_bug",
-        right="b",
-        why="Pruning keeps whatever suits the rows that it is given. Scoring on those same rows "
-        "counts their luck as skill. Prune with the validation rows.",
-        wrong={
-            "a": "Growing in full is the plan: pruning needs something to cut back.",
-            "c": "The last line is where the test rows belong. Is that the first time that they "
-            "are used?",
-            "d": "Growing is not the only way in which rows can shape a tree.",
-        },
-        nudge="Follow the test rows. On which lines do they appear, and what do they decide?",
-    ),
-    Question(
         "q_prune_on_training",
         right="a",
         why="On its training rows the full tree makes no mistakes, and a leaf in place of any "
@@ -92,5 +79,18 @@ QUESTIONS = (
             "d": "A leaf of one row is right about that row. Would its parent's label be?",
         },
         nudge="At any question of the full tree, how many of its training rows does it get wrong?",
+    ),
+    Question(
+        "q_peeking_bug",
+        right="b",
+        why="Pruning keeps whatever suits the rows that it is given. Scoring on those same rows "
+        "counts their luck as skill. Prune with the validation rows.",
+        wrong={
+            "a": "Growing in full is the plan: pruning needs something to cut back.",
+            "c": "The last line is where the test rows belong. Is that the first time that they "
+            "are used?",
+            "d": "Growing is not the only way in which rows can shape a tree.",
+        },
+        nudge="Follow the test rows. On which lines do they appear, and what do they decide?",
     ),
 )

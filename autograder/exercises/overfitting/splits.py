@@ -12,6 +12,11 @@ SHUFFLE_RETURNS_NONE = Mistake(
     "returns nothing, while `rng.permutation` returns a new array.",
     when=raises("TypeError: .*NoneType"),
 )
+RANGE_SHUFFLED = Mistake(
+    "range_shuffled",
+    "A `range` cannot be changed, so it cannot be shuffled. Make a list or an array of it first.",
+    when=raises("'range' object does not support item assignment"),
+)
 
 
 def split_fault(pair: Any, n: int) -> Fault | None:
