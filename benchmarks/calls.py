@@ -3,6 +3,7 @@
 Run it with: python -m benchmarks.calls
 """
 
+import argparse
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +15,7 @@ import numpy as np
 from matplotlib import pyplot
 
 import dtree_ref as ref
-from benchmarks.measuring import best_time
+from benchmarks.measuring import add_clock_option, best_time
 from benchmarks.report import duration, print_header, print_machine, print_row
 from dtree_ref.estimators import DecisionTreeClassifier, RandomForestClassifier
 from dtree_ref.figures import draw_tree
@@ -70,12 +71,15 @@ def census_calls(folder: Path) -> dict[str, Callable[[], Any]]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_clock_option(parser)
+    clock = parser.parse_args().clock
     pyplot.switch_backend("agg")
     print_machine()
     print_header("Other calls", ["Call", "Time"])
     with tempfile.TemporaryDirectory() as folder:
         for name, call in (tiny_calls() | census_calls(Path(folder))).items():
-            print_row(name, duration(best_time(call)))
+            print_row(name, duration(best_time(call, clock)))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from statistics import geometric_mean
 
 import joblib
 
-from benchmarks.measuring import Trial, measure
+from benchmarks.measuring import Clock, Trial, add_clock_option, measure
 from benchmarks.report import duration, print_header, print_machine, print_row
 from benchmarks.tables import SHAPES
 
@@ -22,7 +22,7 @@ PARTS = "one-job", "two-jobs", "ydf"
 SHORT_LIST = ["medium", "wide", "letters", "ratings", "census"]
 
 
-def one_job(tables: dict[str, Path], criteria: list[str]) -> None:
+def one_job(tables: dict[str, Path], criteria: list[str], clock: Clock) -> None:
     for criterion in criteria:
         print_header(
             f"One job, {criterion}",
@@ -31,7 +31,9 @@ def one_job(tables: dict[str, Path], criteria: list[str]) -> None:
         fits, predictions = [], []
         for name, table in tables.items():
             for n_trees in None, SHAPES[name].n_trees:
-                ours, theirs = (measure(Trial(lib, table, criterion, n_trees)) for lib in LIBRARIES)
+                ours, theirs = (
+                    measure(Trial(lib, table, criterion, n_trees, 1, clock)) for lib in LIBRARIES
+                )
                 fits.append(theirs.fit / ours.fit)
                 predictions.append(theirs.predict / ours.predict)
                 print_row(
@@ -61,7 +63,7 @@ def two_jobs(tables: dict[str, Path]) -> None:
         print_row(name, n_trees, duration(ours.fit), duration(theirs.fit), fit, predict)
 
 
-def against_ydf(tables: dict[str, Path]) -> None:
+def against_ydf(tables: dict[str, Path], clock: Clock) -> None:
     if find_spec("ydf") is None:
         print("\nYDF is not installed. To compare with it, run: pip install ydf")
         return
@@ -71,7 +73,7 @@ def against_ydf(tables: dict[str, Path]) -> None:
     for name, table in tables.items():
         n_trees = SHAPES[name].n_trees
         ours, theirs = (
-            measure(Trial(lib, table, "entropy", n_trees)) for lib in ("dtree_ref", "ydf")
+            measure(Trial(lib, table, "entropy", n_trees, 1, clock)) for lib in ("dtree_ref", "ydf")
         )
         fit, predict = _ratio(theirs.fit / ours.fit, 1), _ratio(theirs.predict / ours.predict, 1)
         print_row(name, n_trees, duration(ours.fit), duration(theirs.fit), fit, predict)
@@ -88,6 +90,7 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", help=f"any of: {', '.join(SHAPES)}")
     parser.add_argument("--criterion", choices=["entropy", "gini"], action="append")
     parser.add_argument("--part", choices=PARTS, action="append")
+    add_clock_option(parser)
     options = parser.parse_args()
     if unknown := set(options.tables) - set(SHAPES):
         parser.error(f"no table is named {unknown.pop()}. Choose from: {', '.join(SHAPES)}")
@@ -100,11 +103,11 @@ def main() -> None:
         fewer = {name: tables[name] for name in options.tables or SHORT_LIST}
         parts = options.part or PARTS
         if "one-job" in parts:
-            one_job(tables, options.criterion or ["entropy", "gini"])
+            one_job(tables, options.criterion or ["entropy", "gini"], options.clock)
         if "two-jobs" in parts:
             two_jobs(fewer)
         if "ydf" in parts:
-            against_ydf(fewer)
+            against_ydf(fewer, options.clock)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Time one model on one table, in a process of its own so that its memory can be told apart."""
 
+import argparse
 import resource
 import sys
 import time
@@ -19,6 +20,8 @@ from sklearn.preprocessing import OneHotEncoder
 from benchmarks.tables import encode_text
 from dtree_ref import estimators
 
+Clock = Callable[[], float]
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -27,6 +30,7 @@ class Trial:
     criterion: str
     n_trees: int | None  # None for a single tree
     n_jobs: int = 1
+    clock: Clock = time.perf_counter
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,24 @@ class Result:
     megabytes: float  # how far fitting raised the process's peak memory
 
 
-def best_time(call: Callable[[], Any], budget: float = 0.6) -> float:
+def add_clock_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cpu-time",
+        dest="clock",
+        action="store_const",
+        const=time.process_time,
+        default=time.perf_counter,
+        help="time one-job runs by processor time, which is steadier on a busy machine",
+    )
+
+
+def best_time(call: Callable[[], Any], clock: Clock, budget: float = 0.6) -> float:
     """The fastest of as many runs, up to 20, as start within the budget."""
     times: list[float] = []
     while sum(times) < budget and len(times) < 20:
-        start = time.perf_counter()
+        start = clock()
         call()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
@@ -55,14 +70,14 @@ def measure(trial: Trial) -> Result:
 
 def _measure_here(trial: Trial) -> Result:
     X, y = joblib.load(trial.table)
-    model = _make_model(trial, X)
+    model, clock = _make_model(trial, X), trial.clock
     model.fit(X[:: len(y) // 200], y[:: len(y) // 200])  # Loads the code that a first call needs.
-    before, start = _peak_megabytes(), time.perf_counter()
+    before, start = _peak_megabytes(), clock()
     model.fit(X, y)
-    fit, megabytes = time.perf_counter() - start, _peak_megabytes() - before
+    fit, megabytes = clock() - start, _peak_megabytes() - before
     if fit < 1:
-        fit = min(fit, best_time(lambda: model.fit(X, y)))
-    return Result(fit, best_time(lambda: model.predict(X), budget=0.2), megabytes)
+        fit = min(fit, best_time(lambda: model.fit(X, y), clock))
+    return Result(fit, best_time(lambda: model.predict(X), clock, budget=0.2), megabytes)
 
 
 def _make_model(trial: Trial, X: Any) -> Any:

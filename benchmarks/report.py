@@ -23,6 +23,8 @@ def print_row(*cells: Any) -> None:
 
 
 def duration(seconds: float) -> str:
+    if seconds < 0.0001:
+        return "under 0.1 ms"
     if seconds >= 1:
         return f"{seconds:.2f} s"
     return f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"

@@ -23,6 +23,8 @@ from dtree_ref.voting import forest_predict, out_of_bag_rows
 BATCH_ROWS = 250_000
 # The most rows times drawn features, or times classes, which bounds the memory of a level.
 BATCH_KEYS = 10_000_000
+# All the trees vote on about this much of a table before the next part is read.
+CHUNK_BYTES = 500_000
 # Fewer (tree, row) walks than this are done before threads could be started.
 WALKS_PER_JOB = 200_000
 
@@ -122,11 +124,15 @@ def votes(
 ) -> np.ndarray:
     """(rows, classes) votes. Given the trees' seeds, each votes only on rows that it left out."""
     cells, n_trees = model.read(X), len(model.trees)
-    n_rows, all_rows = cells.n_rows, np.arange(cells.n_rows)
+    n_rows = cells.n_rows
+    # Chunks keep the rows in cache, at the cost of fetching the trees again for each.
+    nodes_per_tree = len(model.trees.labels) // n_trees
+    n_chunks = min(cells.values.nbytes // CHUNK_BYTES, n_rows // nodes_per_tree)
+    chunks = np.array_split(np.arange(n_rows), max(1, n_chunks))
 
     def count(trees: range) -> np.ndarray:
         if out_of_bag is None:
-            voters = ((tree, all_rows) for tree in trees)
+            voters = ((tree, rows) for rows in chunks for tree in trees)
         else:
             samples = ((tree, bootstrap_sample(out_of_bag[tree], n_rows)) for tree in trees)
             voters = ((tree, out_of_bag_rows(n_rows, sample)) for tree, sample in samples)

@@ -9,7 +9,7 @@ import numpy as np
 from dtree_ref.growth.draws import tree_seeds
 from dtree_ref.growth.grower import grow_batch
 from dtree_ref.growth.inputs import Schema, read_rows
-from dtree_ref.growth.nodes import to_node
+from dtree_ref.growth.nodes import collector_paused, to_node
 from dtree_ref.growth.prediction import Cells
 from dtree_ref.growth.purity import TIE, Purity
 from dtree_ref.growth.routes import Routes, make_routes
@@ -27,7 +27,8 @@ class Model:
 
     @cached_property
     def roots(self) -> list[Node]:
-        return [to_node(self.schema, self.trees, index) for index in range(len(self.trees))]
+        with collector_paused():
+            return [to_node(self.schema, self.trees, index) for index in range(len(self.trees))]
 
     @cached_property
     def routes(self) -> Routes:

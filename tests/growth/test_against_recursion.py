@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dtree_ref import Forest, forest_predict, grow_forest, grow_tree, oob_accuracy, predict
+from dtree_ref import forest as forest_module
 from dtree_ref.growth import counting, kinds, prediction, routes, scoring, sweeping
 from dtree_ref.growth.nodes import from_nodes
 from tests.growth.plain import outline, plain_tree, random_limits, random_table
@@ -19,6 +20,7 @@ PATHS = {
         (sweeping, "FEW_CLASSES", 0),
         (prediction, "POOL", 7),
         (prediction, "GROUP", 50),
+        (forest_module, "CHUNK_BYTES", 100),
         (routes, "SPARE_SLOTS", -(10**9)),
     ],
     "counted": [(scoring, "PAIR_COST", 10**9), (scoring, "FILL", 0)],
