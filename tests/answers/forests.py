@@ -332,7 +332,8 @@ WRONG = [
             (f"return {_VOTE}", f"out = np.zeros(len(X))\n    out[:] = {_VOTE}\n    return out"),
         ],
         "text_cut_short": [
-            (f"return {_VOTE}", f"out = np.empty(len(X), str)\n    out[:] = {_VOTE}\n    return out"),
+            (f"return {_VOTE}",
+             f"out = np.empty(len(X), str)\n    out[:] = {_VOTE}\n    return out"),
         ],
         "forest_as_tree": [("predict(tree, X)", "predict(trees, X)")],
         "tie_broken_otherwise": [(_VOTE, "[max(row, key=row.count) for row in zip(*answers)]")],
