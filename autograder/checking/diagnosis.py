@@ -1,17 +1,12 @@
 """Name the mistake behind an answer's results. Naming none is better than naming a wrong one."""
 
-import copy
-import warnings
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Sequence
 
 from autograder.checking.compare import same
-from autograder.checking.declaration import Case, Exercise, Mistake, Trial
+from autograder.checking.declaration import Exercise, Mistake, Trial
 from autograder.checking.patterns import general_mistake, python_slip
-from autograder.checking.plain import decode
 from autograder.checking.report import Outcome
-from autograder.checking.running import call
+from autograder.checking.running import outcome_of
 
 
 def diagnose(
@@ -25,16 +20,6 @@ def diagnose(
     if fitting:
         return next((mistake for mistake in fitting if _explains(mistake, trials)), fitting[0])
     return general_mistake(exercise, to_explain)
-
-
-@cache
-def outcome_of(version: Callable[..., Any], case: Case) -> Outcome:
-    """What one of our own versions, right or wrong, does with a case."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return Outcome(decode(call(version, copy.deepcopy(case.args), case.repeats)))
-    except Exception as error:
-        return Outcome(error=type(error).__name__, error_text=repr(error))
 
 
 def _explains(mistake: Mistake, trials: Sequence[Trial]) -> bool:

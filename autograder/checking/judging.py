@@ -7,9 +7,10 @@ from typing import Any
 from autograder.checking import wording
 from autograder.checking.compare import in_form_of, kind_of, same
 from autograder.checking.declaration import Case, Exercise, Fault, Question, Trial, cases_of
-from autograder.checking.diagnosis import diagnose, outcome_of
+from autograder.checking.diagnosis import diagnose
 from autograder.checking.questions import judge_question
 from autograder.checking.report import Outcome, Report, read_report
+from autograder.checking.running import outcome_of
 from autograder.checking.showing import size_of
 from autograder.checking.verdict import Status, Verdict
 

@@ -9,15 +9,17 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import replace
+from functools import cache
 from types import FrameType
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
+from autograder.checking.compare import same
 from autograder.checking.declaration import Case, Exercise, Question
 from autograder.checking.delegation import library_calls
-from autograder.checking.plain import encode
+from autograder.checking.plain import decode, encode
 from autograder.checking.report import Outcome, Report
 from autograder.checking.watchdog import Halt, Stack, watch
 
@@ -42,6 +44,16 @@ def call(function: Callable[..., Any], args: tuple[Any, ...], repeats: int) -> A
     if repeats == 1:
         return encode(function(*args))
     return [encode(function(*args)) for _ in range(repeats)]
+
+
+@cache
+def outcome_of(version: Callable[..., Any], case: Case) -> Outcome:
+    """What one of our own versions, right or wrong, does with a case."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return Outcome(decode(call(version, copy.deepcopy(case.args), case.repeats)))
+    except Exception as error:
+        return Outcome(error=type(error).__name__, error_text=repr(error))
 
 
 class _Attempt:
@@ -81,7 +93,7 @@ class _Attempt:
         for position, case in enumerate(cases):
             self.position = position
             outcome = self.outcomes[position] = self.outcome(case, position in traced)
-            if outcome.error and self.own_helpers:
+            if self.own_helpers and self.seems_wrong(case, outcome):
                 yield
                 self.retry_with_own_helpers(case, position in traced)
             if self.delegated_to or outcome.stopped:
@@ -94,8 +106,14 @@ class _Attempt:
         self.namespace.update(self.own_helpers)
         outcome = self.outcome(case, traced)
         self.namespace.update(self.exercise.uses)
-        if outcome.finished:
+        if outcome.finished and not self.seems_wrong(case, outcome):
             self.outcomes[self.position] = outcome
+
+    def seems_wrong(self, case: Case, outcome: Outcome) -> bool:
+        """Only a reason to try again: the verdict is the judge's."""
+        if not outcome.finished or self.exercise.accept:
+            return bool(outcome.error)
+        return not same(decode(outcome.returned), outcome_of(self.exercise.right, case).returned)
 
     def outcome(self, case: Case, traced: bool) -> Outcome:
         args = copy.deepcopy(case.args)

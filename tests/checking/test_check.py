@@ -149,7 +149,7 @@ def entropy(x): return -(class_shares(x) * np.log2(class_shares(x))).sum()
         ("return str({})", "wrong_kind"),
         ("return 3 * {}", "constant_factor"),
         ("return round({}, 2)", "rounded"),
-        ("return 1 + {}", "off_by_one"),
+        ("return -1 + {}", "off_by_one"),
         ("return 0.25", "constant"),
         ("return nowhere", "undefined_name"),
         ("labels.sort(); return {}", "argument_changed"),
@@ -206,3 +206,15 @@ def test_a_check_loads_only_what_it_needs():
 def test_an_error_inside_a_given_helper_is_a_crash_and_not_a_refusal():
     source = "def grow_stump(X, y): return split_rows(X, ('absent', 1), None)"
     assert str(failure(source, "grow_stump")).startswith("grow_stump: crashed.")
+
+
+def test_a_helpers_form_cannot_make_a_right_answer_silently_wrong():
+    source = """
+def split_labels(values, labels):
+    return {v: [label for w, label in zip(values, labels) if w == v] for v in values}
+def remaining_entropy(values, labels):
+    from dtree_ref import entropy
+    groups = split_labels(values, labels).values()
+    return sum(len(g) / len(labels) * entropy(g) for g in groups if isinstance(g, list))
+"""
+    assert checked(source, "remaining_entropy")["result"] is None
