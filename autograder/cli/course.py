@@ -1,5 +1,6 @@
 """Commands that make a course and grade it."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -51,6 +52,8 @@ def grade(
     ] = None,
 ) -> None:
     """Grade the work in submitted/, and say who needs attention."""
+    # jsonschema would spend a second building this optional parser, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from rich.console import Console
     from rich.progress import track
 

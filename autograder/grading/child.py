@@ -103,7 +103,7 @@ class _Session:
             return self.plain_test(step)
 
     def plain_test(self, step: Step) -> str:
-        """The test sees the real `abs`, `np` or data, whatever the student has put under those names."""
+        """The test sees the real `abs`, `np` or data, even if the student reused those names."""
         shadowed = self.builtins.keys() & self.namespace.keys() & self.job.called
         trusted = {name: self.builtins[name] for name in shadowed} | self.given
         trusted = {name: tool for name, tool in trusted.items() if name not in self.job.answers}

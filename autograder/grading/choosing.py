@@ -9,6 +9,7 @@ from autograder.grading.reading import Notebook, Unreadable, looks_like_notebook
 from autograder.grading.rebuilding import Rebuilt, rebuild
 
 MAX_NOTEBOOKS = 12
+_NBGRADERS_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
 class NothingToGrade(Exception):
@@ -80,5 +81,5 @@ def _holds_answers(rebuilt: Rebuilt) -> bool:
 
 
 def _no_notebook(submission: Submission) -> str:
-    others = [name for name in submission.files if name not in ("timestamp.txt",)]
+    others = [name for name in submission.files if name not in _NBGRADERS_FILES]
     return "No notebook was handed in" + (f", only {', '.join(others[:3])}." if others else ".")

@@ -4,13 +4,13 @@ import ctypes
 import errno
 import os
 import signal
-import site
 import sys
 import sysconfig
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
 
 import autograder
@@ -51,14 +51,18 @@ def what_is_missing(sandbox: Sandbox) -> str:
     return _landlock_fault() or _seccomp_fault()
 
 
+def package_folders() -> list[str]:
+    usual = [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
+    return [*usual, str(Path(np.__file__).parents[1])]
+
+
 @cache
 def readable_paths() -> list[Path]:
     """Python, its packages and the system's libraries. Never a clone's root: it holds solutions."""
     python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    packages = [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
     libraries = [f"{prefix}/lib" for prefix in (sys.prefix, sys.base_prefix)]
     ours = [*autograder.__path__, *dtree_ref.__path__]
-    names = [*python, *site.getsitepackages(), *packages, *libraries, *ours, *_SYSTEM_PATHS.split()]
+    names = [*python, *package_folders(), *libraries, *ours, *_SYSTEM_PATHS.split()]
     paths = {Path(name).resolve() for name in names if Path(name).exists()}
     return sorted(path for path in paths if not paths & set(path.parents))
 

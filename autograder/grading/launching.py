@@ -18,6 +18,7 @@ from typing import IO
 
 import psutil
 
+from autograder.grading.confinement import package_folders
 from autograder.grading.jobs import Job
 from autograder.grading.template import slow_modules
 
@@ -173,7 +174,8 @@ def _command(module: str) -> list[str]:
 def _environment(home: Path) -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     places = dict.fromkeys(("HOME", "USERPROFILE", "MPLCONFIGDIR", "TMPDIR", "TEMP"), str(home))
-    python = {"PYTHONUSERBASE": site.getuserbase()}
-    if (package_root := str(Path(__file__).parents[2])) not in site.getsitepackages():
-        python["PYTHONPATH"] = package_root
+    packages = {str(Path(__file__).parents[2]), *package_folders()}
+    # Those that a bare Python would not find: a clone, or packages named in PYTHONPATH.
+    elsewhere = sorted(packages - {*site.getsitepackages()}, key=[*sys.path, *packages].index)
+    python = {"PYTHONPATH": os.pathsep.join(elsewhere)} if elsewhere else {}
     return inherited | places | python | _SETTINGS

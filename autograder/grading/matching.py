@@ -39,7 +39,7 @@ def match_cells(cells: list[Cell], master: Master) -> list[Matched]:
 
 def as_code_again(matched: list[Matched]) -> list[Matched]:
     """An answer that was turned into Markdown is code, unless the student kept one that is."""
-    kept = {slot for cell, slot in matched if cell.is_code and parse(cell.source).defines}
+    kept = {slot for cell, slot in matched if slot and cell.is_code and parse(cell.source).defines}
     return [
         (replace(cell, is_code=True), slot)
         if slot and slot.role == "answer" and slot.is_code and slot not in kept

@@ -4,6 +4,7 @@ The master's cells keep the master's order, and the student's cells keep the stu
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from autograder.grading.master import Master, Slot, names_tested
 from autograder.grading.matching import (
@@ -37,7 +38,7 @@ class Placed:
     theirs: bool = False
     answers: Slot | None = None  # the answer that this cell of the student's belongs to
 
-    @property
+    @cached_property
     def code(self) -> Code:
         return parse(self.source) if self.is_code else Code()
 
@@ -170,6 +171,7 @@ def _fill(slot: Slot, rebuilt: Rebuilt, damaged: bool) -> None:
     if not slot.is_code or slot.points is not None:
         _gather(attempts, holder, cells)
     holder.slot, holder.answers, holder.is_code = slot, slot, slot.is_code
+    vars(holder).pop("code", None)  # its text or type may have changed
     cells.remove(stub)
 
 

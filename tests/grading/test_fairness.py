@@ -228,7 +228,7 @@ def test_nbgrader_reads_the_same_scores_from_the_graded_notebook():
     half = right("gini").replace("def gini(labels):", "def gini(labels):\n    labels[0]")
     result = grade(solved(entropy=WRONG, gini=half))
     assert lost(result) == {"entropy": 0, "gini": 0.5}
-    cells = [c for c in nbformat.from_dict(result.notebook).cells if is_grade(c)]
+    cells = [c for c in v4.reads(json.dumps(result.notebook)).cells if is_grade(c)]
     assert [determine_grade(cell)[0] for cell in cells] == [m.score for m in result.marks]
 
 
