@@ -94,7 +94,14 @@ def _labels_as_positions(trials: Trials) -> bool:
     return all(t.fault for t in text) and not any(t.fault for t in counted_from_zero)
 
 
+METHOD_NOT_CALLED = Mistake(
+    "method_not_called",
+    "That line uses a method without calling it. Methods such as `.values()`, `.items()` and "
+    "`.to_numpy()` need their round brackets, even with nothing inside.",
+    when=raises(r"method' object is not iterable|not (builtin_function_or_)?method\b"),
+)
 ARRAY_SLIPS = (
+    METHOD_NOT_CALLED,
     Mistake(
         "array_as_condition",
         "That line asks whether a whole array is true, or equal to a list, and NumPy cannot give "
@@ -112,6 +119,18 @@ ARRAY_SLIPS = (
         "A dict's `.values()` can be looped over, but it is neither a list nor an array, so it "
         "cannot be indexed or used in arithmetic. Take its items one by one, or make it a list.",
         when=raises(r"dict_values"),
+    ),
+    Mistake(
+        "list_arithmetic",
+        "A Python list cannot do arithmetic on all its items at once, as an array can. Take the "
+        "items one by one, or make it an array with `np.array`.",
+        when=raises(r"for (\*\* or pow\(\)|/|unary -): 'list'|multiply sequence by non-int"),
+    ),
+    Mistake(
+        "one_number_for_many",
+        "That line hands a single number to something that goes through many, such as `sum`, "
+        "`max` or `for`. Inside a loop you hold one item at a time: keep a running result.",
+        when=raises(r"'(numpy\.)?(float|int)\d*' object is not iterable"),
     ),
 )
 NAMED_CLASSES = (

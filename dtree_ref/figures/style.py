@@ -47,7 +47,7 @@ MARKERS = ("^", "o", "s", "D", "v", "P", "X", "*", "<", ">", "p", "h")
 _COURSE_CLASSES = {
     **dict.fromkeys(["no", "false", "fail", "bad", "poisonous", "high risk", "<=50k"], 0),
     **dict.fromkeys(["yes", "true", "pass", "good", "edible", "low risk", ">50k"], 1),
-    **{"refuse": 0, "approve": 1, "orange": 0, "apple": 2},
+    **{"refuse": 0, "approve": 1, "orange": 0, "apple": 2, "pear": 1, "plum": 3},
     **{"adelie": 0, "gentoo": 1, "chinstrap": 3},
     **{"blue": 1, "green": 2, "pink": 3, "red": 5},
 }

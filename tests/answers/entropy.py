@@ -57,6 +57,15 @@ _WRONG = {
             "shares = globals().setdefault('kept', {})\nfor c in labels:\n"
             "    shares[c] = np.mean(labels == c)\nreturn shares",
         ),
+        (
+            "divided_for_each_label",
+            COUNTER + "for c in labels:\n    counts[c] /= n\nreturn counts",
+        ),
+        (
+            "divided_for_each_label",
+            "seen = {}\nfor c in labels:\n    seen[c] = (seen.get(c, 0) + 1) / len(labels)\n"
+            "return seen",
+        ),
         ("wrong_total", "return {c: np.sum(labels == c) / 14 for c in labels}"),
         ("inside_out", SHARES + "return dict(zip(p, classes))"),
         ("shares_mismatched", SHARES + "return dict(zip(pd.unique(labels), p))"),
@@ -90,6 +99,10 @@ _WRONG = {
         ("label_with_amount", "return Counter(labels).most_common(1)[0]"),
         ("label_with_amount", "return Counter(labels).most_common(1)"),
         ("needs_over_half", "for c, p in class_shares(labels).items():\n    if p > 0.5: return c"),
+        (
+            "needs_over_half",
+            COUNTER + "for c in sorted(counts):\n    if counts[c] >= n / 2: return c",
+        ),
         ("tie_order", "return Counter(labels).most_common(1)[0][0]"),
         ("tie_order", COUNTER + "return max((k, c) for c, k in counts.items())[1]"),
         ("tie_order", "return max(set(labels), key=list(labels).count)"),
@@ -102,6 +115,8 @@ _WRONG = {
     ],
     "entropy": [
         ("natural_log", SHARES + "return -np.sum(p * np.log(p))"),
+        ("base_given_to_numpy", SHARES + "return -np.sum(p * np.log(p, 2))"),
+        ("undefined_name", SHARES + "return -np.sum(p * log2(p))"),
         ("log_base_ten", SHARES + "return -np.sum(p * np.log10(p))"),
         ("base_follows_group", SHARES + "return -sum(q * math.log(q, len(p)) for q in p)"),
         ("minus_missing", EACH_SHARE + "total += p * np.log2(p)\nreturn total"),
@@ -183,6 +198,9 @@ _WRONG = {
     ],
 }
 _IN_EVERY_EXERCISE = [
+    ("method_not_called", "shares = [p for p in Counter(labels).values]"),
+    ("list_arithmetic", "squares = list(Counter(labels).values()) ** 2"),
+    ("one_number_for_many", "for p in Counter(labels).values():\n    total = sum(p)"),
     ("array_as_condition", "if not labels:\n    return 0"),
     ("not_an_array_method", "counts = [labels.count(c) for c in set(labels)]"),
 ]

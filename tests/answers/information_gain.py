@@ -58,6 +58,10 @@ _WEIGHTING = [
     ("weights_are_counts", "left = sum(len(g) * entropy(g) for g in groups)"),
     ("divided_by_branches", "left = sum(len(g) / len(groups) * entropy(g) for g in groups)"),
     ("divided_by_branches", "left = np.mean([len(g) / n * entropy(g) for g in groups])"),
+    (
+        "divided_by_one_branch",
+        "left = sum(len(g) * entropy(g) for g in groups) / len(groups[-1])",
+    ),
     ("weights_swapped", "left = sum((1 - len(g) / n) * entropy(g) for g in groups)"),
     ("branches_count_nothing", "left = sum(len(g) // n * entropy(g) for g in groups)"),
     ("whole_group_each_time", "left = sum(len(g) / n * entropy(labels) for g in groups)"),
@@ -74,6 +78,9 @@ _WEIGHTING = [
     ("dict_view_as_array", "left = split_labels(values, labels).values()[0]"),
 ]
 _ARRAY_SLIPS = [
+    ("method_not_called", "shares = [p for p in class_shares(labels).values]"),
+    ("list_arithmetic", "squares = list(class_shares(labels).values()) ** 2"),
+    ("one_number_for_many", "for p in class_shares(labels).values():\n    total = sum(p)"),
     ("array_as_condition", "if not values:\n    return 0"),
     ("not_an_array_method", "distinct = values.unique()"),
 ]
@@ -105,6 +112,20 @@ _WRONG = {
         ("one_group_only", "for v in set(values):\n    return {v: labels[values == v]}"),
         ("wrong_keys", GROUPS + "return dict(enumerate(groups))"),
         ("wrong_kind", GROUPS + "return groups"),
+        ("label_spelt_out", EACH_ROW + "groups.setdefault(v, []).extend(label)\nreturn groups"),
+        ("mask_of_other_length", "y = np.arange(14)\nreturn {v: y[values == v] for v in values}"),
+        (
+            "rows_not_paired",
+            "groups = {}\nfor v, label in values, labels:\n"
+            "    groups.setdefault(v, []).append(label)\nreturn groups",
+        ),
+        (
+            "group_not_a_list",
+            EACH_ROW + "if v in groups: groups[v].append(label)\n    else: groups[v] = label\n"
+            "return groups",
+        ),
+        ("value_as_position", "return {v: labels[v] for v in values}"),
+        ("mask_on_a_list", "return {v: list(labels)[values == v] for v in values}"),
         ("no_group_yet", EACH_ROW + "groups[v].append(label)\nreturn groups"),
         (
             "append_gives_none",
@@ -168,6 +189,13 @@ _WRONG = {
         ("name_for_column", "return max(X, key=lambda name: information_gain(name.to_numpy(), y))"),
         ("column_by_position", "return [information_gain(X[i], y) for i in range(X.shape[1])]"),
         ("column_by_position", "return [information_gain(X[:, i], y) for i in range(X.shape[1])]"),
+        ("fixed_column_name", "return max(X, key=lambda name: information_gain(X['name'], y))"),
+        ("fixed_column_name", "return max(X, key=lambda name: information_gain(X.name, y))"),
+        ("columns_called", SEARCH.format(-1, "X.columns()") + KEEP),
+        ("table_for_column", "return max(X, key=lambda name: entropy(y) - entropy(X))"),
+        ("compared_with_none", SEARCH.format(None, "X") + KEEP),
+        ("method_not_called", "return max(X, key=lambda c: information_gain(X[c].to_numpy, y))"),
+        ("unset_variable", SEARCH.format(0, "X").replace("best, top = None,", "top =") + KEEP),
         ("rows_counted", "return [information_gain(X.iloc[:, i], y) for i in range(len(X))]"),
         ("zero_gain_never_wins", SEARCH.format(0, "X") + KEEP),
         ("argument_changed", GAINS + "X['label'] = y\nreturn X.columns[np.argmax(gains)]"),
@@ -180,6 +208,7 @@ _WRONG = {
             GAIN + "cost = entropy(list(Counter(values).values()))\nreturn cost and gain / cost",
         ),
         ("other_divisor", GAIN + "return gain / len(labels)"),
+        ("other_divisor", GAIN + "return gain and gain / np.log2(len(labels))"),
         ("upside_down", GAIN + "return entropy(values) / gain"),
         ("not_a_division", GAIN + "return gain * entropy(values)"),
         ("remaining_for_gain", LEFT + "return entropy(labels) - left / entropy(values)"),

@@ -63,6 +63,7 @@ _DAY_SLIPS = [
     ("wind_backwards", "wind ==", "wind !="),
     ("outlook_ignored", '"sunny":', '"sunny" or "overcast":'),
     ("unknown_outlook", "else:", 'elif outlook == "overcast":'),
+    ("question_off_its_branch", '"normal"', '"normal" and wind == "weak"'),
     ("sunny_branch", '"normal"', '"low"'),
     ("overcast_branch", 'elif outlook == "rain"', "elif True"),
     ("rain_branch", '"rain"', '"rainy"'),
@@ -85,6 +86,8 @@ _RISK_SLIPS = [
     ("smoker_backwards", '"yes"', '"no"'),
     ("question_off_its_branch", '"yes"', '"yes" or weight >= 80'),
     ("question_off_its_branch", "weight < 80", 'weight < 80 and smoker == "no"'),
+    ("undefined_name", '"yes"', "yes"),
+    ("whole_kilograms", "weight < 80", "weight <= 79"),
     ("younger_branch", "80", "70"),
     ("older_branch", "30", "35"),
 ]

@@ -124,6 +124,15 @@ EXERCISE = Exercise(
             like=_moving_total,
         ),
         Mistake(
+            "divided_for_each_label",
+            "A class's count is divided once for every label of that class. Finish counting "
+            "first, and then divide in a loop over the classes, not over the labels.",
+            when=like_one_of(
+                _each_count(lambda n, labels: n / len(labels) ** n),
+                _each_count(lambda n, labels: sum(len(labels) ** -(i + 1) for i in range(n))),
+            ),
+        ),
+        Mistake(
             "wrong_total",
             "Your counts are right, but you do not divide them by the size of this group. Take "
             "that from `labels` itself.",

@@ -253,6 +253,16 @@ EXERCISE = Exercise(
         ),
         keys_as_shares(lambda classes: sum(_terms(classes))),
         Mistake(
+            "base_given_to_numpy",
+            "NumPy's logarithms take no base as a second argument. `np.log2` has base 2 built in.",
+            when=raises("return arrays must be of ArrayType"),
+        ),
+        Mistake(
+            "undefined_name",
+            "That line uses a name that does not exist yet. Check its spelling, and that you have "
+            "run the lesson's first cell. The logarithm's full name is `np.log2` or `math.log2`.",
+        ),
+        Mistake(
             "log_of_many",
             "`math.log2` takes one number, and that line gives it several. Take the shares one at "
             "a time, or use NumPy's logarithm, which works on a whole array.",

@@ -136,10 +136,14 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "needs_over_half",
-            "Yours is right only when one class has more than half of the labels. Here the "
+            "Yours goes wrong when no class has more than half of the labels. Here the "
             "majority is the commonest class, even if the others together outnumber it.",
             when=lambda trials: (
-                all(bool(t.fault) == (_amounts(t.args[0])[1] <= 0.5) for t in trials)
+                all(
+                    bool(t.fault) == (share < 0.5)
+                    for t in trials
+                    if (share := _amounts(t.args[0])[1]) != 0.5
+                )
                 and any(t.fault and not t.case.edge for t in trials)
             ),
         ),

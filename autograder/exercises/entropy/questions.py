@@ -20,6 +20,7 @@ QUESTIONS = (
         wrong={
             -5: "That is the logarithm of the share. A surprise is never negative.",
             32: "That is how many equally likely things there are. How many halvings leave one?",
+            1 / 32: "That is the pear's share. The surprise counts the halvings that lead to it.",
             16: "That is what is left after one halving. Count the halvings.",
             6: "Count the steps between the numbers, not the numbers themselves.",
         },
@@ -34,6 +35,8 @@ QUESTIONS = (
             1.667: "That is the plain mean of the three surprises. Apples come up more often.",
             1.585: "That would be right if the three fruits were equally common.",
             -1.5: "Check the sign: a surprise is never negative, so neither is an average of them.",
+            1.04: "That comes from the natural logarithm, ln. Bits need base 2.",
+            0.452: "That comes from a calculator's log key, which is base 10. Bits need base 2.",
             1: "There are three classes, and each adds a term.",
         },
         nudge="Make a table with a line for each fruit: share, surprise, share times surprise.",

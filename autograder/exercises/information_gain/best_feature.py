@@ -6,7 +6,14 @@ import pandas as pd
 from numpy.random import Generator
 
 from autograder.checking import Case, Exercise, Fault, Mistake, case, every_failure
-from autograder.exercises.group_symptoms import Symptom, always_among, broad, like_one_of, raises
+from autograder.exercises.group_symptoms import (
+    METHOD_NOT_CALLED,
+    Symptom,
+    always_among,
+    broad,
+    like_one_of,
+    raises,
+)
 from autograder.exercises.groups import labels_of, values_of
 from dtree_ref import best_feature, entropy, gain_ratio, information_gain, split_labels
 from dtree_ref.gain import TIE
@@ -130,7 +137,8 @@ EXERCISE = Exercise(
         Mistake(
             "always_first",
             "You always pick the first column. Is the `return` inside the loop, or does every "
-            "column get the same score? That can happen if you score its name, not its values.",
+            "column get the same score? That can happen if you score its name, or the whole "
+            "table, and not its values.",
             like=lambda X, y: X.columns[0],
         ),
         Mistake(
@@ -198,6 +206,37 @@ EXERCISE = Exercise(
             "A DataFrame's square brackets take a column's name, not a position or a NumPy-style "
             "slice. Loop over the names in `X.columns`.",
             when=raises(r"KeyError: \d+$|InvalidIndexError|KeyError: \(slice"),
+        ),
+        Mistake(
+            "fixed_column_name",
+            "That line asks for a column that this table does not have. Tables differ, so take "
+            "the names from `X.columns`. A variable that holds a name goes in square brackets, "
+            "with no quotes and no dot.",
+            when=raises(r"KeyError: '[a-z_]+'$|'DataFrame' .* attribute '(name|col|feature)'"),
+        ),
+        Mistake(
+            "columns_called",
+            "`X.columns` is not a method, so it takes no round brackets.",
+            when=raises("'Index' object is not callable"),
+        ),
+        Mistake(
+            "table_for_column",
+            "You pass a whole table where one column's values are needed. Score the columns one "
+            "at a time.",
+            when=raises("Expected one column of values"),
+        ),
+        Mistake(
+            "compared_with_none",
+            "That line compares a number with None. Start the best gain as a number that any "
+            "column can beat.",
+            when=raises("not supported between instances of .*'NoneType'"),
+        ),
+        METHOD_NOT_CALLED,
+        Mistake(
+            "unset_variable",
+            "That line reads a variable that has not been given a value. If it is set only when "
+            "a column beats the best so far, can a gain of 0 do that? If it shares its name "
+            "with a function that you call, rename it.",
         ),
         Mistake(
             "rows_counted",

@@ -103,7 +103,8 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
         Mistake(
             "unweighted",
             "You add up the branches' entropies in full. A row goes down only one branch: each "
-            "entropy should count for the share of the rows that meet it.",
+            "entropy should count for the share of the rows that meet it. If you do have weights, "
+            "they all come to 1: has your loop reused the name `labels` for one branch?",
             when=like_one_of(*_with_sign_hidden(version(lambda sizes, bits: bits.sum()))),
         ),
         Mistake(
@@ -128,10 +129,22 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             ),
         ),
         Mistake(
+            "divided_by_one_branch",
+            "You divide by the size of one branch, not by the number of rows. If your loop calls "
+            "each group `labels`, the whole array is lost: give the groups another name.",
+            when=among(lambda sizes, bits: sizes @ bits / sizes),
+        ),
+        Mistake(
             "size_left_out",
             "You divide each branch's entropy by the number of rows, and its own size never "
             "comes in. A branch's weight is its size over the whole.",
             like=version(lambda sizes, bits: bits.sum() / sizes.sum()),
+        ),
+        Mistake(
+            "pair_measured",
+            "Every branch gets the weight of two rows. `.items()` gives pairs of a value and its "
+            "group: take the length of the group, not of the pair.",
+            like=version(lambda sizes, bits: 2 * bits.sum() / sizes.sum()),
         ),
         Mistake(
             "weights_upside_down",

@@ -57,10 +57,11 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "other_divisor",
-            "You divide by the number of rows, or by the entropy that is left. The split "
-            "information measures how the rows are spread over the branches.",
+            "You divide by the number of rows, its logarithm, or the entropy that is left. The "
+            "split information measures how the rows are spread over the branches.",
             when=like_one_of(
                 _gain_over(lambda values, labels: len(values)),
+                _gain_over(lambda values, labels: log2(len(values))),
                 _gain_over(remaining_entropy),
                 lambda v, labels: information_gain(v, labels) / remaining_entropy(v, labels),
             ),

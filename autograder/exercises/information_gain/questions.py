@@ -70,6 +70,7 @@ QUESTIONS = (
         why="Four equal branches have a split information of log₂ 4 = 2 bits, and 0.6 / 2 = 0.3.",
         wrong={
             0.15: "You divided by the number of branches. How many bits tell four branches apart?",
+            0.03: "You divided by the number of rows. How many bits tell four branches apart?",
             0.6: "That is the gain itself. It has still to be divided.",
             1.2: "The split information divides the gain. It does not multiply it.",
             3.333: "The fraction is upside down: the gain goes on top.",

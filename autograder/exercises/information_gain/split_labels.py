@@ -7,8 +7,9 @@ import numpy as np
 
 from autograder.checking import Exercise, Fault, Mistake, every_failure, same
 from autograder.checking.compare import in_form_of
-from autograder.exercises.group_symptoms import ARRAY_SLIPS, Trials, like_one_of, raises
+from autograder.exercises.group_symptoms import ARRAY_SLIPS, Trials, has_text, like_one_of, raises
 from autograder.exercises.groups import mixed_split, split
+from autograder.exercises.information_gain.grouping_slips import CRASHES
 from dtree_ref import class_counts, split_labels
 
 
@@ -203,6 +204,20 @@ EXERCISE = Exercise(
             ),
         ),
         Mistake(
+            "label_spelt_out",
+            "Your groups hold single letters. `+=`, `extend` and `list` go through text letter by "
+            "letter: `append` adds a label whole.",
+            when=lambda trials: (
+                all(
+                    sorted(t.returned[value]) == sorted("".join(labels))
+                    for t in trials
+                    if has_text(t)
+                    for value, labels in t.expected.items()
+                )
+                and any(t.fault and has_text(t) for t in trials)
+            ),
+        ),
+        Mistake(
             "no_group_yet",
             "That line looks up a value before the dict has a group for it. What should happen "
             "the first time that you meet a value?",
@@ -218,6 +233,7 @@ EXERCISE = Exercise(
                 for t in trials
             ),
         ),
+        *CRASHES,
         *ARRAY_SLIPS,
     ],
     hints=[

@@ -1,8 +1,10 @@
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import product
 
 from autograder.checking import Exercise, Mistake, case, every_failure
-from autograder.exercises.group_symptoms import like_one_of
+from autograder.exercises.group_symptoms import Trials, like_one_of
+from autograder.exercises.recognising import ordinarily
 from autograder.exercises.start.readings import (
     label_mistakes,
     only_wrong_when,
@@ -23,6 +25,17 @@ def _reading(tree: Node) -> Callable[[str, str, str], str]:
 
 
 _right = _reading(_TREE)
+
+
+def _asks_off_its_branch(trials: Trials) -> bool:
+    """Two sunny or rainy days on the same path get different labels."""
+    labels = defaultdict(set)
+    for trial in trials:
+        outlook, humidity, wind = trial.args
+        if outlook != "overcast":
+            labels[outlook, humidity if outlook == "sunny" else wind].add(trial.returned)
+    return {"yes", "no"} in labels.values()
+
 
 EXERCISE = Exercise(
     name="classify_day",
@@ -63,6 +76,12 @@ EXERCISE = Exercise(
                     {"sunny": "rain", "rain": "sunny"}.get(outlook, outlook), *rest
                 )
             ),
+        ),
+        Mistake(
+            "question_off_its_branch",
+            "You ask about humidity or wind on a branch where the tree does not. A day is asked "
+            "at most one of the two: put each question inside its own outlook's `if`.",
+            when=ordinarily(_asks_off_its_branch),
         ),
         Mistake(
             "unknown_outlook",

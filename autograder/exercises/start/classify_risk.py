@@ -63,6 +63,12 @@ EXERCISE = Exercise(
             when=only_wrong_when(lambda age, weight, smoker: age == _AGE or weight == _WEIGHT),
         ),
         Mistake(
+            "whole_kilograms",
+            "A weight between 79 and 80 goes the wrong way. Weights need not be whole numbers, so "
+            "compare with the threshold just as it is drawn, and do not round.",
+            when=only_wrong_when(lambda age, weight, smoker: _WEIGHT - 1 < weight < _WEIGHT),
+        ),
+        Mistake(
             "text_as_condition",
             "Everyone who is 30 or over comes out as a smoker. `smoker` is text, and `if` counts "
             'any text as true, even "no". Compare it with a word.',

@@ -37,6 +37,12 @@ def label_mistakes(first: str, second: str) -> list[Mistake]:
     spelling = f'Return the text "{first}" or "{second}", spelt just so, in small letters.'
     return [
         Mistake(
+            "undefined_name",
+            "Python takes a word without quotes for the name of a variable, and has none of that "
+            f'name. If you mean text, such as "{first}", put it in quotes. If you mean an '
+            "argument, spell it as the `def` line does.",
+        ),
+        Mistake(
             "other_words",
             f"Your decisions are right, but not their words. {spelling}",
             when=renamed,
