@@ -15,6 +15,7 @@ _RULES = """<style>
 .jp-OutputArea-child:has(.dtree-live) + .jp-OutputArea-child,
 .jp-OutputArea-child:has(.dtree-live) + .jp-OutputArea-child + .jp-OutputArea-child:has(img)
 { display: none !important; }
+.dtree-live .widget-toggle-button.mod-active { background: var(--jp-brand-color1); color: white; }
 </style>"""
 
 
