@@ -1,5 +1,6 @@
 """Commands that write feedback, a report on the class, and an autograder for Gradescope."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,15 @@ from autograder.errors import UserError
 
 app = typer.Typer()
 _PANEL = "Teaching"
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")
+]
+
+
+class Visibility(StrEnum):
+    visible = "visible"
+    after_due_date = "after_due_date"
+    after_published = "after_published"
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -41,6 +51,43 @@ def feedback(
     print(*tell_feedback(lesson, written), sep="\n")
     if archive:
         _write(archive, feedback_zip(course, lesson, written.pages))
+
+
+@app.command(rich_help_panel=_PANEL)
+def report(lesson: Lesson, output: Output = None) -> None:
+    """Write a page on what to teach again, the marks, and who needs attention."""
+    from autograder.teaching.course import open_course
+    from autograder.teaching.pages.report import class_report, report_page
+
+    course = open_course()
+    lesson = course.find_lesson(lesson)
+    found = class_report(course, lesson)
+    for topic in found.topics:
+        print(f"Teach again: {topic.part.name}, missed by {topic.missed} of {topic.marked}.")
+    _write(output or course.root / "reports" / f"{lesson}.html", report_page(found))
+
+
+@app.command(rich_help_panel=_PANEL)
+def gradescope(
+    lesson: Lesson,
+    output: Output = None,
+    visibility: Annotated[
+        Visibility, typer.Option(help="When students see their results.")
+    ] = Visibility.visible,
+) -> None:
+    """Build the lesson's autograder zip for Gradescope."""
+    from autograder.teaching.course import open_course
+    from autograder.teaching.gradescope.building import autograder_zip
+    from autograder.teaching.pages.markup import number
+
+    course = open_course()
+    lesson = course.find_lesson(lesson)
+    built = autograder_zip(course, lesson, visibility.value)
+    _write(output or course.root / "gradescope" / f"{lesson}.zip", built.data)
+    print("Upload it under Configure Autograder, and show it to no student: it holds the seed.")
+    print(f"Set Autograder Points to {number(built.points)}.")
+    for name, points in built.by_hand.items():
+        print(f"Enable manual grading, and add {name} to the outline, out of {number(points)}.")
 
 
 def _write(path: Path, data: bytes) -> None:

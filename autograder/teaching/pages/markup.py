@@ -15,6 +15,7 @@ from pygments.lexers.python import PythonLexer
 
 MAX_SHOWN = 20_000  # characters of one answer
 _BACKTICKS = re.compile(r"`([^`\n]+)`")
+_SIMPLE_MATHS = re.compile(r"\$(\w(?:[\w =+<>-]*\w)?)\$")  # pages have no MathJax
 _MARKDOWN = MarkdownIt("js-default").disable(["image", "link", "autolink", "reference"])
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
@@ -64,7 +65,9 @@ def _message(text: str) -> Markup:
     blocks = []
     for is_evidence, group in groupby(text.split("\n\n"), lambda part: part.startswith(" ")):
         if is_evidence:
-            blocks.append(Markup("<pre>{}</pre>").format(textwrap.dedent("\n\n".join(group))))
+            blocks.append(
+                Markup('<pre class="typed">{}</pre>').format(textwrap.dedent("\n\n".join(group)))
+            )
         else:
             blocks += [Markup("<p>{}</p>").format(_inline(part)) for part in group]
     return Markup().join(blocks)
@@ -72,7 +75,7 @@ def _message(text: str) -> Markup:
 
 @cache
 def _markdown(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
+    return Markup(_MARKDOWN.render(_SIMPLE_MATHS.sub(r"*\1*", text)))
 
 
 @cache

@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: `building` makes the zip, and `running` grades in the container."""

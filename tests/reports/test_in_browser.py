@@ -1,0 +1,65 @@
+"""Both pages, and the graded notebook in Formgrader, in Chromium."""
+
+import sys
+from contextlib import chdir
+
+import pytest
+
+from tests.browser import learners_lab
+from tests.courses import LESSON
+from tests.reports.marked import SCRIPT, dtree, page_of
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def address(course, tmp_path, page):
+    """Of a path on an instructor's server. The browser is kept from every other host."""
+    lab = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--port=0"]
+    with (
+        chdir(course.root),
+        learners_lab(course.root, tmp_path / "jupyter", [*lab, "--ip=127.0.0.1"]) as address,
+    ):
+        server, _, query = address().partition("?")
+        page.route(lambda url: not url.startswith((server, "blob:")), lambda route: route.abort())
+        yield lambda path: f"{server}{path}?{query}"
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_pages_fit_a_phone_and_load_nothing(course, page, scheme):
+    dtree(course, "feedback", "1")
+    dtree(course, "report", "1")
+    pages = [page_of(course, "scripted"), course.root / "reports" / f"{LESSON}.html"]
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.emulate_media(color_scheme=scheme)
+    for path in pages:
+        page.goto(path.as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+        assert SCRIPT in page.inner_text("body") and page.evaluate("window.ran") is None
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        red = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
+        assert (int(red) < 128) == (scheme == "dark")
+    assert requested == [path.as_uri() for path in pages]
+
+
+def test_a_page_reads_in_jupyterlab(course, page, address):
+    dtree(course, "feedback", "1")
+    page.goto(address(f"lab/tree/feedback/wrong/{LESSON}/entropy.html"))
+    shown = page.frame_locator(".jp-HTMLViewer iframe")
+    assert shown.locator(".total").inner_text() == "16 of 26"
+    assert shown.locator(".card").first.evaluate("e => getComputedStyle(e).borderTopWidth") == "1px"
+    gini = shown.locator("details", has_text="def gini")
+    gini.locator("summary").click()
+    assert gini.locator("pre").is_visible()
+
+
+def test_students_text_and_outputs_do_not_run_in_formgrader(course, page, address):
+    with course.gradebook() as gradebook:
+        key = gradebook.find_submission_notebook("entropy", LESSON, "scripted").id
+    page.goto(address(f"formgrader/submissions/{key}/"), wait_until="networkidle")
+    assert page.locator("input.score").count() == 15
+    assert page.inner_text("body").count(SCRIPT) >= 5
+    assert page.evaluate("window.ran") is None
+    assert page.locator("img[onerror], a[href^='javascript:window']").count() == 0
