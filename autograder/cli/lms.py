@@ -87,7 +87,8 @@ def export(
         raise UserError("--column names a column of a gradebook. Give that file with --into.")
     course = open_course()
     lesson = course.find_lesson(lesson)
-    marks, account = exporting.current_marks(course, lesson), []
+    marks = exporting.current_marks(course, lesson)
+    account: list[str] = []
     if into:
         book, students = read_gradebook(into), exporting.students_of(course, marks)
         at = find_column(book, lesson, column)
@@ -152,6 +153,7 @@ def late(
     course = open_course()
     if percent is not None or grace is not None:
         course = set_late_policy(course, percent, grace)
+        typer.echo("The marks of every lesson now follow this policy:")
     _say([tell_policy(late_policy(course))])
 
 

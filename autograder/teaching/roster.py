@@ -122,9 +122,10 @@ def student_rows(sheet: Sheet) -> list[int]:
     if not is_canvas(sheet.header):
         return rows
     id_column = find_columns(sheet.header, ["id"])[0]
+    name_columns = find_columns(sheet.header, ("student", "lastname", "firstname"))
 
     def is_person(row: list[str]) -> bool:
-        label = squeeze("".join(row[:id_column]))
+        label = squeeze("".join(cell(row, at) for at in name_columns))
         if cell(row, id_column):
             return label not in ("studenttest", "teststudent")
         return label not in ("", "pointspossible")

@@ -50,9 +50,9 @@ def cell(row: Sequence[str], at: int | None) -> str:
 
 
 def bare_id(text: str) -> str:
-    """An id without the wrapping that protects its leading zeros: #007, '007 or ="007"."""
-    wrapped = re.fullmatch(r'="(.*)"|[#\'](.*)', text)
-    return (wrapped[1] or wrapped[2] or "") if wrapped else text
+    """An id without what programs add to it: #007, '007, ="007" or 4101.0."""
+    wrapped = re.fullmatch(r'="(.*)"|[#\'](.*)|(\d+)\.0+', text)
+    return "".join(wrapped.groups("")) if wrapped else text
 
 
 def one_line(text: str) -> str:

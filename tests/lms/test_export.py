@@ -21,7 +21,17 @@ from tests.lms.commands import (
     import_scores,
     record_scores,
 )
-from tests.lms.downloads import CLASS, ONE, THREE, TWIN_A, TWO, path_in
+from tests.lms.downloads import (
+    CLASS,
+    LMSS,
+    ONE,
+    THREE,
+    TWIN_A,
+    TWO,
+    as_exported,
+    gradebook_rows,
+    path_in,
+)
 
 
 @pytest.fixture
@@ -72,6 +82,20 @@ def test_marks_are_scaled_to_the_column_unless_told_otherwise(graded):
     assert filled.endswith(b"007,15\n") and "Marks are scaled" in said
     filled, said = export_into(book, "--no-scale")
     assert filled.endswith(b"007,7.5\n") and "not scaled" in said
+
+
+@pytest.mark.parametrize("lms", LMSS)
+def test_a_gradebook_with_its_columns_reordered_gives_the_same_marks(graded, lms):
+    rows, column = gradebook_rows(lms, CLASS, 2 * full_marks(graded))
+    filled, _ = export_into(as_exported(lms, [row[::-1] for row in rows]))
+    rows[-3][column], rows[-2][column] = "15", "0"
+    assert filled == as_exported(lms, [row[::-1] for row in rows])
+
+
+def test_a_maximum_that_is_not_a_number_is_refused(graded):
+    book = "Student,ID,Section,Entropy (1)\nPoints Possible,,,(read only)\nStudent One,1,A,\n"
+    with pytest.raises(UserError, match="read only.*not a number"):
+        export_into(book)
 
 
 def test_the_instructors_own_entries_are_kept_or_listed(graded):

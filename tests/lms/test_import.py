@@ -108,6 +108,12 @@ def test_the_latest_attempt_is_taken_and_an_older_download_changes_nothing(cours
     assert notebooks(course) == {"007": ["day 10"]}
 
 
+def test_the_same_notebook_handed_in_again_has_the_later_time(course):
+    for day in (1, 3, 2):
+        import_files({path_in("blackboard", ONE, day=day): "work"}, "--timezone", "+01:00")
+    assert submitted(course)["007"]["timestamp.txt"] == "2027-03-03 20:26:00 UTC"
+
+
 def test_a_last_attempt_without_a_notebook_does_not_hide_the_work(course):
     files = {path_in("blackboard", ONE): "work", path_in("blackboard", ONE, "note.pdf", 2): ""}
     assert "an earlier one was taken" in import_files(files)
@@ -176,7 +182,12 @@ def test_a_damaged_file_does_not_replace_good_work(course):
 def test_what_is_not_a_download_is_refused_with_its_cause(course):
     Path("cut.zip").write_bytes(write_zip(BytesIO(), {"s1.ipynb": "work"}).getvalue()[:-30])
     write_zip("empty.zip", {"readme.txt": ""})
-    for name, cause in [("cut.zip", "as a zip"), ("empty.zip", "No file"), ("x", "no file or")]:
+    for name, cause in [
+        ("cut.zip", "as a zip"),
+        ("empty.zip", "No file"),
+        ("x", "no file or"),
+        (".", "the course itself"),
+    ]:
         with pytest.raises(UserError, match=cause):
             dtree("import", LESSON, name)
 

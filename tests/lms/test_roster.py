@@ -45,6 +45,11 @@ def test_a_gradebook_is_a_roster(read, lms):
     assert students[0].lms_id == ("4101" if lms == "canvas" else "")
 
 
+def test_canvass_test_student_and_decimal_ids_are_not_taken_at_face_value(read):
+    text = 'ID,Section,Student\n,,Points Possible\n4101.0,A,"One, Student"\n9,A,"Student, Test"\n'
+    assert read(text) == [Student("4101", "Student", "One", lms_id="4101")]
+
+
 def test_a_worksheet_is_a_roster_of_email_addresses(read):
     students = read(as_exported("moodle", gradebook_rows("moodle", CLASS, 20)[0]))
     assert (students[0].id, students[0].name) == ("007@example.org", "Student One")

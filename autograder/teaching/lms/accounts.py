@@ -38,7 +38,7 @@ def tell_import(result: Imported, lesson: str) -> Iterator[str]:
     yield from _in_a_line("Not imported", students("not imported"))
     yield from _listed("Notes", [f"{a.match.student.id}: {n}" for a in arrivals for n in a.notes])
     yield from _listed(
-        "Not matched. To settle one, import again with --match SENDER=STUDENT",
+        "Not matched; to settle one, import again with `--match SENDER=STUDENT`",
         [_doubt(a) for a in arrivals if a.match.doubt and a.outcome != "not imported"],
     )
     # Brightspace adds an index of its own.
@@ -91,7 +91,7 @@ def tell_lateness(marks: list[Standing], untimed: list[str]) -> Iterator[str]:
     if untimed:
         yield (
             f"With no time to hold against the due date: {_count(len(untimed), 'submission')}. "
-            "`dtree import --times` adds times."
+            "To add times, import again with --times FILE (for Moodle, its worksheet)."
         )
 
 

@@ -5,7 +5,7 @@ import os
 import stat
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -59,16 +59,16 @@ def open_download(path: Path) -> Iterator[list[Member]]:
     elif is_notebook(path.name):
         yield [_on_disk(path.resolve(), (path.name,))]
     else:
-        try:
-            archive = _open_zip(_IndexGuard(io.FileIO(path)))
-        except Unreadable as error:
-            raise UserError(f"{path.name} is refused: {error}. {_IN_PARTS}") from None
-        except _DAMAGE as error:
-            raise UserError(
-                f"{path.name} cannot be read as a zip ({error}). "
-                "Download it again, or name a folder of notebooks."
-            ) from None
-        with archive.fp or archive, archive:
+        with ExitStack() as opened:
+            try:
+                archive = opened.enter_context(_open_zip(io.FileIO(path)))
+            except Unreadable as error:
+                raise UserError(f"{path.name} is refused: {error}. {_IN_PARTS}") from None
+            except _DAMAGE as error:
+                raise UserError(
+                    f"{path.name} cannot be read as a zip ({error}). "
+                    "Download it again, or name a folder of notebooks."
+                ) from None
             entries = (entry for entry in archive.infolist() if not entry.is_dir())
             yield _within_limits((_zipped(archive, entry) for entry in entries), path.name)
 
@@ -76,15 +76,12 @@ def open_download(path: Path) -> Iterator[list[Member]]:
 def notebooks_in(member: Member) -> list[Member]:
     """The notebooks in a zip that a student handed in. A zip within that is not opened."""
 
-    def reopen() -> ZipFile:
-        return _open_zip(_IndexGuard(io.BytesIO(member.read())))
-
     def load(entry: ZipInfo) -> bytes:
-        with reopen() as archive:
+        with _open_zip(io.BytesIO(member.read())) as archive:
             return _unzip(archive, entry)
 
     try:
-        with reopen() as archive:
+        with _open_zip(io.BytesIO(member.read())) as archive:
             found = [(_zipped(archive, entry), entry) for entry in archive.infolist()]
     except _DAMAGE as error:
         raise Unreadable(f"it is damaged or not a zip ({error})") from None
@@ -121,14 +118,13 @@ class _IndexGuard(io.BufferedReader):
         return super().read(size)
 
 
-def _open_zip(file: _IndexGuard) -> ZipFile:
-    try:
-        archive = ZipFile(file)
-    except BaseException:
-        file.close()
-        raise
-    file.opening = False
-    return archive
+@contextmanager
+def _open_zip(raw: io.FileIO | io.BytesIO) -> Iterator[ZipFile]:
+    with _IndexGuard(raw) as file, ZipFile(file) as archive:
+        file.opening = False
+        if sum(not entry.is_dir() for entry in archive.infolist()) > MAX_FILES:
+            raise Unreadable(f"it holds over the limit of {MAX_FILES:,} files")
+        yield archive
 
 
 def _within_limits(members: Iterator[Member], name: str) -> list[Member]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
 
+from autograder.grading.files import MAX_ENTRIES
 from autograder.teaching.lms.archive import Member, Unreadable, is_notebook, notebooks_in
 from autograder.teaching.lms.formats import BLACKBOARD, BRIGHTSPACE, CANVAS, PLAIN, Upload
 from autograder.teaching.lms.stamps import STAMP_FILE
@@ -68,7 +69,10 @@ def _latest_with_notebook(lms: str, groups: Iterable[list[Upload]]) -> Attempt:
 
 def _unpack(lms: str, uploads: list[Upload]) -> Attempt:
     attempt = Attempt(uploads[-1])
-    for upload in uploads:
+    for upload in sorted(uploads, key=lambda upload: not is_notebook(upload.filename)):
+        if len(attempt.files) >= MAX_ENTRIES:
+            attempt.notes.append(f"files past the first {MAX_ENTRIES} were left out")
+            break
         if lms == PLAIN and upload.filename == STAMP_FILE:
             attempt.files[STAMP_FILE] = upload.member
             continue

@@ -46,7 +46,7 @@ def fill(
     matches = match_rows(book, students, with_work, ledger)
     if with_work and not matches.students and not matches.doubts:
         raise UserError(f"No row of {book.sheet.name} is a student with work. {_advice(book)}")
-    result = Filled(out_of=_number(points_possible(book, column)))
+    result = Filled(out_of=_out_of(book, column, is_needed=scale))
     result.rowless = sorted(with_work.keys() - matches.students.values())
     full = result.full_marks = max((standing.max_score for standing in standings), default=0)
     factor = result.out_of / full if scale and result.out_of and full else 1
@@ -74,6 +74,16 @@ def fill(
 
 def show_number(number: float | None) -> str:
     return "" if number is None else f"{number:z.6f}".rstrip("0").rstrip(".")
+
+
+def _out_of(book: Gradebook, column: int, is_needed: bool) -> float | None:
+    stated = points_possible(book, column)
+    if stated and is_needed and _number(stated) is None:
+        raise UserError(
+            f"{book.sheet.name} says that {book.sheet.header[column]!r} is out of {stated!r}, "
+            "which is not a number. Choose another with --column, or add --no-scale."
+        )
+    return _number(stated)
 
 
 def _advice(book: Gradebook) -> str:

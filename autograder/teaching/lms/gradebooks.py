@@ -13,15 +13,16 @@ from dtree_ref.spreadsheet import Sheet
 _IDS = ("id", *roster.USERNAMES, *roster.NUMBERS, *roster.EMAILS)
 _NAMES = (*roster.FULL_NAMES, *roster.FIRST_NAMES, *roster.LAST_NAMES)
 _NOT_FOR_MARKS = (*_IDS, *_NAMES, "identifier", "section", "endoflineindicator")
+_KEYS = {CANVAS: "id", BLACKBOARD: "username", MOODLE: "identifier"}
 _PARTICIPANT = re.compile(r"\D+?(\d+)")
 # The heading of a column that takes marks, in each LMS that decorates it.
 _HEADINGS = {
     CANVAS: re.compile(r"(?P<title>.*) \(\d+\)"),
     BLACKBOARD: re.compile(r"(?P<title>.*?) ?(?:\[[^\[]*\])? ?\|\d+"),
-    BRIGHTSPACE: re.compile(r"(?P<title>.*) Points Grade(?: ?<.*>)?"),
+    BRIGHTSPACE: re.compile(r"(?P<title>.*) Points Grade(?: ?<.*>)?", re.IGNORECASE),
     PLAIN: re.compile(r"(?:[^:]+: )?(?P<title>.*) \(Real\)"),
 }
-_MAXIMUM = re.compile(r"(?:\[[^\[\]:]*:\D*|MaxPoints:)(\d[\d.,]*)")
+_MAXIMUM = re.compile(r"(?:\[[^\[\]:]*:\D*|Max ?Points: ?)(\d[\d.,]*)", re.IGNORECASE)
 _FILLER = {"lesson", "lab", "homework", "hw", "assignment", "notebook", "week", "exercise"}
 
 
@@ -51,7 +52,7 @@ def read_gradebook(path: Path) -> Gradebook:
     id_columns, name_columns = find_columns(header, _IDS), _name_columns(sheet, lms)
     if lms == PLAIN:
         id_columns += find_columns(header, ["student"])
-    key_column = next(iter(find_columns(header, ["id" if lms == CANVAS else "username"])), None)
+    key_column = next(iter(find_columns(header, [_KEYS.get(lms, "id")])), None)
     if lms != MOODLE and not id_columns and not name_columns:
         raise UserError(
             f"{sheet.name} has no column that says who each row is; its header is {header[:8]}. "
@@ -66,7 +67,7 @@ def read_gradebook(path: Path) -> Gradebook:
                 "columns may have shifted. Export the gradebook again."
             )
         key = bare_id(cell(row, key_column)) if lms in (CANVAS, BLACKBOARD) else ""
-        if lms == MOODLE and (participant := _PARTICIPANT.fullmatch(cell(row, 0))):
+        if lms == MOODLE and (participant := _PARTICIPANT.fullmatch(cell(row, key_column or 0))):
             key = participant[1]
         # Canvas's own id is compared only as a key: it may coincide with a roster's numbers.
         ids = [bare_id(cell(row, c)) for c in id_columns if lms != CANVAS or c != key_column]
@@ -110,9 +111,10 @@ def points_possible(book: Gradebook, column: int) -> str:
     sheet = book.sheet
     if book.lms == MOODLE and book.rows:
         grade, maximum = _moodle_columns(sheet)
-        return cell(sheet.rows[book.rows[0].at], maximum) if column == grade else ""
-    for row in (sheet.rows[at] for at in sheet.body[:3]):
-        if squeeze(cell(row, 0)) == "pointspossible":
+        stated_in_rows = filter(None, (cell(sheet.rows[row.at], maximum) for row in book.rows))
+        return next(stated_in_rows, "") if column == grade else ""
+    for row in (sheet.rows[at] for at in sheet.body):
+        if any(text.strip().casefold() == "points possible" for text in row):
             return cell(row, column)
     stated = _MAXIMUM.search(sheet.header[column])
     return stated[1] if stated else ""
@@ -131,7 +133,7 @@ def _whose(sheet: Sheet) -> str:
     if any(map(_HEADINGS[BLACKBOARD].fullmatch, header)):
         return BLACKBOARD
     return (
-        MOODLE if squeeze(header[0]) == "identifier" or _is_translated_worksheet(sheet) else PLAIN
+        MOODLE if find_columns(header, ["identifier"]) or _is_translated_worksheet(sheet) else PLAIN
     )
 
 
@@ -154,7 +156,7 @@ def _name_columns(sheet: Sheet, lms: str) -> list[int]:
         find_columns(sheet.header, names)[:1]
         for names in (roster.FIRST_NAMES, roster.LAST_NAMES, roster.FULL_NAMES)
     )
-    if lms == MOODLE and not full and squeeze(sheet.header[0]) != "identifier":
+    if lms == MOODLE and not full and not find_columns(sheet.header, ["identifier"]):
         return [1]
     return first + last if first and last else full
 

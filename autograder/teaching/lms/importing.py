@@ -74,6 +74,8 @@ def import_download(
     progress: Callable[[list[Attempt]], Iterable[Attempt]] = iter,
 ) -> Imported:
     find_zone(options.zone)
+    if course.root.is_relative_to(path.resolve()):
+        raise UserError(f"{path} holds the course itself. Name the download or its own folder.")
     times = read_times(options.times) if options.times else None
     with course.writing(), open_download(path) as members:
         students, ledgers = _students(course, lesson), read_ledgers(course)
@@ -200,9 +202,13 @@ def _receive(
     # A notebook that came by email leaves the student's place in the LMS as it was.
     is_by_hand = earlier is not None and earlier.lms != PLAIN == result.lms
     if exists and earlier and not is_by_hand and earlier.digest == entry.digest:
-        # The same files again, perhaps handed in twice. They were first in at the earlier time.
-        clock = min(filter(None, (earlier.clock, entry.clock)), default="")
-        result.ledger[student] = replace(entry, clock=clock, zone=earlier.zone, stamp=earlier.stamp)
+        # The same files may have been handed in twice. The later time counts, as it would have
+        # in a single download; one that came from --times stays.
+        if entry.serial >= earlier.serial:
+            clock = earlier.clock if earlier.zone else max(earlier.clock, entry.clock)
+            result.ledger[student] = replace(
+                entry, clock=clock, zone=earlier.zone, stamp=earlier.stamp
+            )
         return "unchanged"
     entry = replace(entry, stamp=stamp_text(time_of(entry, result.zone)))
     if exists and _is_older(entry, earlier, current_stamp(course, lesson, student)):
