@@ -95,17 +95,14 @@ def _closed(last_cell: str) -> list[Any]:
 
 def _cell(cell: dict[str, Any]) -> Cell:
     lines = cell.get("source", cell.get("input"))  # the older format says "input"
-    source = "".join(filter(_is_text, lines if isinstance(lines, list) else [lines]))
+    lines = lines if isinstance(lines, list) else [lines]
+    source = "".join(line for line in lines if isinstance(line, str))
     return Cell(
         is_code=cell.get("cell_type") not in ("markdown", "raw", "heading"),
         source=printable(source).replace("\r\n", "\n"),
         id=_text_at(cell, "id"),
         grade_id=_text_at(cell, "metadata", "nbgrader", "grade_id"),
     )
-
-
-def _is_text(value: Any) -> bool:
-    return isinstance(value, str)
 
 
 def _text_at(value: Any, *keys: str) -> str:

@@ -1,6 +1,7 @@
 """Turn a master into the students' version, by nbgrader's own steps."""
 
 import copy
+import logging
 from pathlib import Path
 
 import nbformat
@@ -10,6 +11,7 @@ from traitlets.config import Config
 
 from autograder.grading.stubs import ClearAnswers
 
+_LOG = logging.getLogger(__name__)  # or Formgrader would show a line for each cell
 _STEPS = (
     preprocessors.LockCells,
     ClearAnswers,
@@ -25,8 +27,10 @@ def released_form(master: Path, config: Config | None = None) -> tuple[NotebookN
     """The master with the course's header and footer, and the same cells as students get them."""
     config = config or Config()
     original = nbformat.read(master, as_version=4)
-    original, _ = preprocessors.IncludeHeaderFooter(config=config).preprocess(original, {})
+    original, _ = preprocessors.IncludeHeaderFooter(config=config, log=_LOG).preprocess(
+        original, {}
+    )
     released = copy.deepcopy(original)
     for step in _STEPS:
-        released, _ = step(config=config).preprocess(released, {})
+        released, _ = step(config=config, log=_LOG).preprocess(released, {})
     return original, released

@@ -75,8 +75,11 @@ class _Progress:
 
     def note(self, position: int, reply: Reply, is_culprit: bool) -> None:
         step = self.job.steps[position]
-        may_be_sabotage = step.is_graded and (reply.fault or reply.stopped not in ("", "time"))
-        if may_be_sabotage and position not in self.retried:
+        # Earlier scratch work may have filled the disk or the memory, or broken something.
+        may_be_blameless = step.kind != "scratch" and (
+            reply.fault or reply.stopped not in ("", "time")
+        )
+        if may_be_blameless and position not in self.retried:
             self.retried.add(position)
             self.scratch_seconds = ALL_SCRATCH_SECONDS
             return

@@ -44,10 +44,13 @@ def _grade(course: Course, lesson: str, autograde: Autograde) -> None:
     run = grade_class(course, lesson, students=students, force=autograde.force)
     for student in run.unchanged:
         autograde.log.info("%s has not changed since it was graded.", student)
-    for standing in standings(course, lesson):
-        if standing.student in run.graded:
-            say = autograde.log.error if standing.status == "failed" else autograde.log.info
-            say("%s: %s. %s", standing.student, standing.status, " ".join(standing.notes))
+    graded = [standing for standing in standings(course, lesson) if standing.student in run.graded]
+    for standing in graded:
+        say = autograde.log.error if standing.status == "failed" else autograde.log.info
+        say("%s: %s. %s", standing.student, standing.status, " ".join(standing.notes))
+    # Formgrader's button grades one student, and would otherwise announce a success.
+    if not run.unchanged and {standing.status for standing in graded} == {"failed"}:
+        raise UserError("Nothing could be graded.")
 
 
 def _matches(name: str, pattern: str) -> bool:

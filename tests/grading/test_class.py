@@ -192,6 +192,8 @@ def test_formgraders_button_takes_the_confined_path(course):
     expected = AUTO - POINTS["q_pure_group_check"]
     assert table(course) == {"a": ("graded", expected, expected), "b": ("failed", None, None)}
     assert api.get_autograded_students(LESSON) == {"a"}
+    submit(course, "b", b"")
+    assert not api.autograde(LESSON, "b")["success"]
 
 
 def test_nothing_of_a_students_is_markup_in_the_graded_notebook(course):

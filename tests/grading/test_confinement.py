@@ -258,3 +258,9 @@ def test_a_system_that_cannot_confine_says_what_is_missing(monkeypatch):
     with pytest.raises(UserError, match=r"libseccomp is missing.*--unconfined"):
         grade(solved())
     assert lost(grade(solved(), sandbox=Sandbox(confined=False))) == {}
+
+
+def test_an_answer_is_not_blamed_for_the_disk_that_scratch_work_filled():
+    fill = "for n in range(250):\n    open(f'{n}', 'w').close()"
+    answer = "import time\nq_pure_group = time.sleep(0.4) or 0"
+    assert lost(grade(adding(solved(q_pure_group=answer), fill, before="q_pure_group"))) == {}
