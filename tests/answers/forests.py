@@ -293,10 +293,14 @@ WRONG = [
             ("sample_features(features, k, rng)", "list(set(rng.choice(features, k)))"),
         ],
         "stops_at_constant_column": [(" if X[name].nunique() > 1", "")],
-        "no_question_unchecked": [(" if X[name].nunique() > 1", "", "question is None", "False")],
+        "constant_columns_drawn": [("nunique() > 1", "nunique() > 0", "question is None", "False")],
+        "no_question_unchecked": [(" or len(features) == 0", "", "question is None", "False")],
+        "k_overwritten": [("for key, rows", "for k, rows", "below[key]", "below[k]")],
         "feature_is_position": [("Node(label, feature,", "Node(label, drawn.index(feature),")],
     }),
     *slips(FOREST, {
+        "sample_of_n_trees": [("len(X)", "n_trees")],
+        "array_as_table": [("y[sample]", "y.iloc[sample]")],
         "no_samples": [("trees, samples", "trees")],
         "list_of_pairs": [("trees, samples", "list(zip(trees, samples))")],
         "swapped": [("trees, samples", "samples, trees")],
@@ -323,6 +327,7 @@ WRONG = [
         "rows_as_columns": [("X.iloc", "X")],
     }),
     *slips(PREDICT, {
+        "arrays_as_labels": [(_VOTE, "majority(answers)")],
         "columns_as_rows": [("predict(tree, X)", "[predict_one(tree, row) for row in X]")],
         "no_vote": [(_VOTE, "answers")],
         "across_rows": [(_VOTE, "vote(np.array(answers).T)")],
@@ -338,7 +343,16 @@ WRONG = [
         "forest_as_tree": [("predict(tree, X)", "predict(trees, X)")],
         "tie_broken_otherwise": [(_VOTE, "[max(row, key=row.count) for row in zip(*answers)]")],
     }),
+    *slips(OUT_OF_BAG_BY_REMOVAL, {"array_as_list": [("list(range(n))", "np.arange(n)")]}),
+    *slips(FEATURES, {
+        "array_as_list": [
+            ("return rng.choice(features, size=k, replace=False)",
+             "pile = rng.permutation(features)\n    return [pile.pop() for _ in range(k)]"),
+        ],
+    }),
     *slips(OOB, {
+        "row_as_table": [("X.iloc[[i]]", "X.iloc[i]")],
+        "array_as_table": [("y[i]", "y.iloc[i]")],
         "each_vote_marked": [("majority(votes) == y[i]", "votes.count(y[i]) / len(votes)")],
         "every_tree_votes": [("i not in sample", "True")],
         "in_bag_votes": [("not in", "in")],

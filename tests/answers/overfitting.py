@@ -210,9 +210,14 @@ WRONG = [
         "all_or_nothing": [(_SHARE, "float(np.array_equal(truth, predicted))")],
         "every_pair": [(_SHARE, "np.mean(predicted.reshape(-1, 1) == truth)")],
         "first_row_only": [("    return", "        return")],
+        "every_row_counted": [(_SHARE, "len(truth == predicted) / len(truth)")],
+        "anywhere": [("truth[i] == predicted[i]", "truth[i] in predicted"),
+                     ("truth[i] == predicted[i]", "predicted[i] in truth")],
+        "array_as_list": [(_SHARE, "(truth == predicted).count(True) / len(truth)")],
         "arrays_in_if": [("truth[i] == predicted[i]", "truth == predicted")],
     }),
     *slips(HOLDOUT, {
+        "array_as_list": [("list(range(n))", "np.arange(n)", "rows[cut:]", "[rows.pop()]")],
         "no_such_method": [("rng.shuffle(rows)", "rows = rng.sample(rows, n)")],
         "range_shuffled": [("list(range(n))", "range(n)")],
         "not_shuffled": [("rng.shuffle(rows)", "rng.permutation(rows)")],
@@ -273,6 +278,12 @@ WRONG = [
         "limit_spent_by_siblings": [("left < 1", "left == 0", "left - 1", "(left := left - 1)")],
     }),
     *slips(FOLDS, {
+        "arrays_added": [
+            ("list(rng.permutation(n))", "rng.permutation(n)",
+             _FOLD, "order[i * n // k:(i + 1) * n // k]",
+             _REST, "order[:i * n // k] + order[(i + 1) * n // k:]"),
+        ],
+        "array_as_list": [(_REST, "np.arange(n).remove(fold)")],
         "no_such_method": [("rng.permutation(n)", "rng.sample(range(n), n)")],
         "range_shuffled": [("order = list(rng.permutation(n))", "rng.shuffle(order := range(n))")],
         "not_shuffled": [("rng.permutation(n)", "range(n)")],
@@ -304,17 +315,32 @@ WRONG = [
         "mask": [("(rest, fold)", "(np.isin(range(n), rest), np.isin(range(n), fold))")],
     }),
     *slips(CROSS, {
+        "array_as_table": [("y[train]", "y.iloc[train]")],
+        "divided_by_rows": [("np.mean(scores)", "sum(scores) / len(X)")],
+        "rounded": [("np.mean(scores)", "round(np.mean(scores), 2)")],
+        "lesson_rows_scored": [
+            ("scores = []", "scores = []\n    X_valid = pd.DataFrame({'study': range(100)})\n"
+             "    y_valid = np.array(['pass'] * 63 + ['fail'] * 37)",
+             "y[valid], predict(tree, X.iloc[valid])", "y_valid, predict(tree, X_valid)"),
+        ],
         "grown_on_everything": [("X.iloc[train], y[train]", "X, y")],
         "index_not_position": [("iloc", "loc")],
         "rows_as_columns": [(".iloc", "")],
         "first_fold_only": [("    return", "        return")],
     }),
     *slips(SHOULD, {
+        "array_as_list": [("accuracy(y, np.array([node.label] * len(y)))", "y.count(node.label)")],
+        "count_against_share": [
+            ("accuracy(y, np.array([node.label] * len(y)))", "sum(y == node.label)"),
+            ("accuracy(y, predict(node, X))", "sum(y == predict(node, X))"),
+        ],
+        "leaf_marked_on_predictions": [("accuracy(y, np", "accuracy(predict(node, X), np")],
         "tie_kept": [(">=", ">")],
         "no_rows": [("len(y) == 0", "False"), ("return True", "return False")],
         "label_from_validation": [("node.label", "majority(y)")],
     }),
     *slips(PRUNE, {
+        "array_as_table": [("y[rows]", "y.iloc[rows]")],
         "labels_not_split": [("y[rows]", "y")],
         "bare_label": [(_LEAF, "return tree.label")],
         "kept_node_not_returned": [("    return new", "")],
@@ -355,6 +381,7 @@ WRONG = [
         ],
         "unseen_category": [("key in tree.branches:", "key in {*parts, *tree.branches}:")],
         "no_rows_reach": [
+            ("y[rows])", "y[rows]) if len(rows) else Node(tree.label)"),
             (" if key in parts else []", ""),
             ("key in tree.branches:", "key in parts:"),
             ("not tree.branches", "not tree.branches or len(y) == 0"),

@@ -141,6 +141,13 @@ EXERCISE = Exercise(
             when=raises("TypeError: .*must be a Node, not list"),
         ),
         TIE_BROKEN_OTHERWISE,
+        Mistake(
+            "arrays_as_labels",
+            "That line treats a whole array of predictions as one label. `majority` holds a "
+            "single vote, among labels. You wrote another function that holds a vote for every "
+            "row.",
+            when=raises("truth value of an array|unhashable type: 'numpy.ndarray'"),
+        ),
     ],
     hints=[
         "You have both halves already: one tree's predictions, and a vote.",

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -5,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Fault, Mistake, case
+from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case
 from autograder.exercises.draws import all_alike, fault, seeded
 from autograder.exercises.forests.bootstrap_rows import sample_fault
 from autograder.exercises.forests.grow_random_tree import TWINS, grow_random_tree, random_tree_fault
-from autograder.exercises.group_symptoms import raises
+from autograder.exercises.overfitting.containers import ARRAY_AS_TABLE, ROWS_AS_COLUMNS
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, bootstrap_rows
 
@@ -104,6 +105,11 @@ def _roots_fault(trees: list[Node]) -> Fault | None:
     return None
 
 
+def _samples_sized_by_trees(trials: Sequence[Trial]) -> bool:
+    finished = [trial for trial in trials if trial.outcome.finished]
+    return bool(finished) and all(len(s) == t.args[2] for t in finished for s in t.returned[1])
+
+
 def _generate(rng: np.random.Generator) -> Case:
     X, y = random_table(rng, rows=6)
     return case(X.set_axis(rng.permutation(len(X))), y, 2, 3, seeded(rng))
@@ -185,11 +191,13 @@ EXERCISE = Exercise(
             "Your trees do not fit the samples that you return with them. Draw once for each "
             "tree. Take those same positions from the original `X` (with `iloc`) and from `y`.",
         ),
+        ROWS_AS_COLUMNS,
+        ARRAY_AS_TABLE,
         Mistake(
-            "rows_as_columns",
-            "Square brackets straight after a DataFrame pick columns. To pick rows by their "
-            "positions, use `.iloc`.",
-            when=raises("KeyError: .*columns"),
+            "sample_of_n_trees",
+            "Each of your samples has `n_trees` positions. Its length should be the number of "
+            "rows in the table.",
+            when=_samples_sized_by_trees,
         ),
     ],
     hints=[

@@ -8,13 +8,17 @@ import pandas as pd
 from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, same
 from autograder.exercises.draws import all_alike, seeded
 from autograder.exercises.grown_trees import RANDOM_MISTAKES, Limits, tree_fault
+from autograder.exercises.grown_trees.crashes import always_raises, raised
 from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
+from autograder.exercises.recognising import ordinarily
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 from dtree_ref.node import walk
 
 # Columns that are copies of each other tie, so a node asks about whichever was drawn.
 TWINS = "abcdefgh"
+_TEXT_AS_NUMBER = r"TypeError: '[<>]=?' not supported between .*('str' and 'int'|'int' and 'str')"
+_NONE_AS_QUESTION = r"TypeError: (cannot unpack non-iterable NoneType|'NoneType' object is not sub)"
 
 
 def grow_random_tree(X: pd.DataFrame, y: np.ndarray, k: int, rng: np.random.Generator) -> Node:
@@ -151,6 +155,19 @@ EXERCISE = Exercise(
             "fewer_than_k",
             "A node asks a question that could not be the best among k different features. Draw "
             "k of them, with no repeats, and let the gain choose between them.",
+        ),
+        Mistake(
+            "k_overwritten",
+            "Text is being used as a number. Is `k` also the name of your loop's branch key? Then "
+            "the calls on the branches get that key in place of the number of features.",
+            when=lambda trials: any(raised(trial, _TEXT_AS_NUMBER) for trial in trials),
+        ),
+        Mistake(
+            "constant_columns_drawn",
+            "`best_question` gives None here, as it does when none of the columns that it is "
+            "shown varies, yet these rows can still be split. Draw only from the features that "
+            "have more than one value in this node's rows.",
+            when=ordinarily(always_raises(_NONE_AS_QUESTION)),
         ),
         *REGROWING_MISTAKES,
         *RANDOM_MISTAKES,

@@ -14,6 +14,7 @@ from autograder.exercises.forests.ballots import (
     stump,
 )
 from autograder.exercises.group_symptoms import like_one_of, raises
+from autograder.exercises.overfitting.containers import ARRAY_AS_TABLE
 from dtree_ref import Node, majority, oob_accuracy, predict
 
 Samples = list[np.ndarray]
@@ -230,6 +231,13 @@ EXERCISE = Exercise(
             when=every_failure(lambda trial: trial.case.note == _FULL_BAG),
         ),
         TIE_BROKEN_OTHERWISE,
+        ARRAY_AS_TABLE,
+        Mistake(
+            "row_as_table",
+            "`predict` takes a table, and you give it one row. Predict the whole table once for "
+            "each tree, and pick from the result by position.",
+            when=raises("X must be a table"),
+        ),
     ],
     hints=[
         "Each row has its own small forest: the trees that never saw it.",

@@ -4,6 +4,7 @@ import numpy as np
 
 from autograder.checking import Case, Exercise, Mistake, Trial, case
 from autograder.exercises.group_symptoms import raises
+from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
 from dtree_ref import out_of_bag_rows
 
 
@@ -128,6 +129,13 @@ EXERCISE = Exercise(
             "A sample can hold a row more than once, and the second time there is nothing left "
             "to remove. Try asking of each row whether the sample has it.",
             when=raises("ValueError: .*not in list"),
+        ),
+        ARRAY_AS_LIST,
+        Mistake(
+            "always_empty",
+            "You never find a row. Do you look through the sample? The missing rows are not there "
+            "to be found: go through all n positions, and keep those that it lacks.",
+            like=lambda n, sample: [],
         ),
     ],
     hints=[

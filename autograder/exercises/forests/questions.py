@@ -4,13 +4,14 @@ QUESTIONS = (
     Question(
         "q_three_voters",
         right=0.896,
-        tolerance=0.005,
+        tolerance=0.001,
         why="All three are right with chance 0.512, and exactly two with 3 × 0.128 = 0.384.",
         wrong={
             0.512: "That is the chance that all three are right. Two are enough.",
             0.384: "That is the chance that exactly two are right. The vote also wins with three.",
             0.64: "There are three ways for exactly two to be right: any voter can be the odd one.",
             0.8: "That is one voter alone. Add up the ways in which at least two are right.",
+            89.6: "That is a percentage. Give the chance as a number between 0 and 1.",
             0.992: "That is the chance that at least one is right. One is outvoted.",
         },
         nudge="Follow the table above, with 0.8 for right and 0.2 for wrong.",
@@ -30,7 +31,7 @@ QUESTIONS = (
     Question(
         "q_never_drawn",
         right=8 / 27,
-        tolerance=0.005,
+        tolerance=0.001,
         why="Each draw misses it with chance 2/3, and all three must miss: 8/27, or 0.296.",
         wrong={
             2 / 3: "That is the chance that one draw misses it. There are three draws.",
@@ -88,6 +89,7 @@ QUESTIONS = (
         wrong={
             126: "That is about how many trees have seen the row. Those may not vote on it.",
             200: "The trees that grew from this row already know its label.",
+            67: "A third is close. You found a more exact share earlier: use that.",
             100: "A sample leaves out less than half of the rows. You measured the share earlier.",
             368: "That is about how many rows one tree leaves out. Count trees, for one row.",
         },

@@ -18,6 +18,7 @@ from autograder.exercises.draws import (
     seeded,
 )
 from autograder.exercises.group_symptoms import raises
+from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
 from dtree_ref import sample_features
 
 _FEATURES = ["study", "sleep", "room", "age", "coffee", "travel", "music"]
@@ -135,6 +136,7 @@ EXERCISE = Exercise(
             "`features` is a list, and a list takes one position at a time, not an array of them.",
             when=raises("TypeError: .*index"),
         ),
+        ARRAY_AS_LIST,
     ],
     hints=[
         "Draw names from a hat, and do not put them back.",

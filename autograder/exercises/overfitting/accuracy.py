@@ -4,8 +4,9 @@ from typing import Any
 import numpy as np
 
 from autograder.checking import Case, Exercise, Mistake, case
-from autograder.exercises.group_symptoms import raises
+from autograder.exercises.group_symptoms import like_one_of, raises
 from autograder.exercises.groups import labels_of
+from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
 from dtree_ref import accuracy
 
 
@@ -36,6 +37,7 @@ EXERCISE = Exercise(
         _pair([0, 0, 1, 1], [0, 1, 1, 1]),
         _pair([1, 0, 0, 0, 1], [0, 0, 0, 1, 1]),
         _pair([3, 7, 12, 7], [12, 7, 3, 3]),
+        _pair([3, 3, 7, 7, 7], [3, 12, 3, 12, 12]),
     ],
     edge_cases=[_pair(["pass"], ["pass"], note="a single row")],
     generate=_generate,
@@ -74,7 +76,7 @@ EXERCISE = Exercise(
             "anywhere",
             "You count a label as right if it appears anywhere in the other array. It has to "
             "match at the same position.",
-            like=lambda truth, predicted: np.isin(predicted, truth).mean(),
+            when=like_one_of(lambda a, b: np.isin(b, a).mean(), lambda a, b: np.isin(a, b).mean()),
         ),
         Mistake(
             "sorted_first",
@@ -119,6 +121,14 @@ EXERCISE = Exercise(
             "Comparing two arrays gives one answer for each row, and `if` needs a single answer. "
             "Compare one pair of labels at a time, or count the answers without an `if`.",
             when=raises("ValueError: .*truth value"),
+        ),
+        ARRAY_AS_LIST,
+        Mistake(
+            "every_row_counted",
+            "You always return 1, so the wrong rows are counted along with the right ones. Do you "
+            "count only the matches? `len` of a comparison counts each False as well as each "
+            "True.",
+            like=lambda truth, predicted: 1.0,
         ),
     ],
     hints=[

@@ -1,12 +1,13 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from math import lcm
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Mistake, case
-from autograder.exercises.group_symptoms import raises
+from autograder.checking import Case, Exercise, Mistake, Trial, case
+from autograder.exercises.overfitting.containers import ARRAY_AS_TABLE, ROWS_AS_COLUMNS
 from dtree_ref import accuracy, grow_tree, k_folds, predict
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
@@ -47,6 +48,20 @@ def _pooled(X: pd.DataFrame, y: np.ndarray, folds: Folds, max_depth: int | None)
 
 def _by_index(X: pd.DataFrame, y: np.ndarray, folds: Folds, max_depth: int | None) -> float:
     return cross_validate(X.sort_index(), y, folds, max_depth)
+
+
+def _scored_on_100_rows(trials: Sequence[Trial]) -> bool:
+    """The folds' scores add up to whole hundredths, which the folds themselves cannot all give."""
+    totals = [(trial.returned * len(trial.args[2]), trial.args[2]) for trial in trials]
+    return (
+        all(_is_whole(total * 100) for total, _ in totals)
+        and not all(_is_whole(trial.returned * 100) for trial in trials)  # merely rounded
+        and not all(_is_whole(total * lcm(*(len(v) for _, v in folds))) for total, folds in totals)
+    )
+
+
+def _is_whole(number: float) -> bool:
+    return abs(number - round(number)) < 1e-6
 
 
 def _example(labels: list[Any], k: int, depth: int | None, index: list[int] | None = None) -> Case:
@@ -148,11 +163,20 @@ EXERCISE = Exercise(
             "positions: `.loc` looks up index labels, and `.iloc` positions.",
             like=_by_index,
         ),
+        ROWS_AS_COLUMNS,
+        ARRAY_AS_TABLE,
         Mistake(
-            "rows_as_columns",
-            "Square brackets straight after a DataFrame pick columns. To pick rows by their "
-            "positions, use `.iloc`.",
-            when=raises("KeyError: .*columns"),
+            "divided_by_rows",
+            "You divide the sum of the scores by the number of rows. There is one score for each "
+            "fold.",
+            like=lambda X, y, folds, depth: _version(X, y, folds, depth, combine=sum) / len(y),
+        ),
+        Mistake(
+            "lesson_rows_scored",
+            "These folds are too small to give such scores. Are you scoring on the lesson's 100 "
+            "students, such as `X_valid`? Take each fold's rows from the `X` and `y` that you are "
+            "given.",
+            when=_scored_on_100_rows,
         ),
     ],
     hints=[

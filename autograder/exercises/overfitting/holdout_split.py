@@ -19,6 +19,7 @@ from autograder.exercises.draws import (
     seeded,
 )
 from autograder.exercises.group_symptoms import raises
+from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
 from autograder.exercises.overfitting.splits import (
     RANGE_SHUFFLED,
     SHUFFLE_RETURNS_NONE,
@@ -168,6 +169,7 @@ EXERCISE = Exercise(
             "not_a_pair",
             "Return two collections of positions: the training rows, then the held-out rows.",
         ),
+        ARRAY_AS_LIST,
     ],
     hints=[
         "Shuffle a pack of cards and cut it once: every card is in exactly one of the two piles.",

@@ -15,6 +15,8 @@ from autograder.exercises.draws import (
     seeded,
 )
 from autograder.exercises.group_symptoms import raises
+from autograder.exercises.grown_trees.crashes import only_raises
+from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
 from autograder.exercises.overfitting.splits import (
     RANGE_SHUFFLED,
     SHUFFLE_RETURNS_NONE,
@@ -185,6 +187,13 @@ EXERCISE = Exercise(
             "not_shuffled",
             "Your folds follow the order of the table, which may be sorted. Put the positions in "
             "a random order first, and cut that.",
+        ),
+        ARRAY_AS_LIST,
+        Mistake(
+            "arrays_added",
+            "`+` joins two lists, but it adds two arrays, item by item. Make lists of the pieces "
+            "first, or join them with `np.concatenate`.",
+            when=only_raises("ValueError: operands could not be broadcast"),
         ),
     ],
     hints=[

@@ -16,6 +16,7 @@ from autograder.exercises.overfitting.branches import (
     leaf,
     validation,
 )
+from autograder.exercises.overfitting.containers import ARRAY_AS_TABLE, ROWS_AS_COLUMNS
 from autograder.exercises.overfitting.pruning_faults import pruning_fault
 from autograder.exercises.overfitting.wrong_pruning import (
     MEASURES,
@@ -87,6 +88,7 @@ EXERCISE = Exercise(
     edge_cases=[
         validation(STUMP, ["fail", "fail"], _UNREACHED, study=[1, 2]),
         validation(_BOTH_SIDES, [1, 1], _UNREACHED, study=[6, 7], sleep=[4, 9]),
+        validation(ROOMS, [3, 7], _UNREACHED, room=["hall", "home"]),
         validation(ROOMS, [3, 7, 12, 7], _UNSEEN, room=["hall", "home", "lab", "bus"]),
         validation(leaf("pass"), ["fail"], "a tree that is a single leaf", study=[2]),
         NO_ROWS,
@@ -215,12 +217,7 @@ EXERCISE = Exercise(
             "`.loc` looks up those labels, and `.iloc` positions.",
             when=only_raises(r"KeyError: .*(in the \[index|not in index)"),
         ),
-        Mistake(
-            "rows_as_columns",
-            "Square brackets straight after a DataFrame pick columns. To pick rows by their "
-            "positions, use `.iloc`.",
-            when=raises("KeyError: .*columns"),
-        ),
+        ROWS_AS_COLUMNS,
         Mistake(
             "labels_not_split",
             "`X` and `y` have stopped matching: one was cut down to a branch's rows and the other "
@@ -253,13 +250,14 @@ EXERCISE = Exercise(
         Mistake(
             "no_rows_reach",
             "Yours goes wrong when no validation row goes down a branch. `split_rows` leaves "
-            "such a branch out, and no rows have no accuracy. The branch must stay, pruned with "
-            "no rows: 0 right against 0 right is a tie.",
+            "such a branch out, but it must stay, with its own label, and be pruned like any "
+            "other. With no rows an accuracy cannot be worked out, but 0 right against 0 is a tie.",
             when=lambda trials: (
                 all(trial.case.edge for trial in trials if trial.fault)
                 and any(t.fault and t.case.note in (_UNREACHED, NO_ROWS.note) for t in trials)
             ),
         ),
+        ARRAY_AS_TABLE,
     ],
     hints=[
         "Trust `prune` to deal with each branch. Then only one decision is left: does this node's "

@@ -1,7 +1,10 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from autograder.checking import Exercise, Mistake, every_failure
+from autograder.exercises.group_symptoms import like_one_of
 from autograder.exercises.overfitting.branches import (
     NO_ROWS,
     ROOMS,
@@ -11,7 +14,8 @@ from autograder.exercises.overfitting.branches import (
     right_rows,
     validation,
 )
-from dtree_ref import Node, majority
+from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
+from dtree_ref import Node, majority, predict
 
 
 def should_prune(node: Node, X: pd.DataFrame, y: np.ndarray) -> bool:
@@ -21,6 +25,11 @@ def should_prune(node: Node, X: pd.DataFrame, y: np.ndarray) -> bool:
 def _lead_of(label: object, node: Node, X: pd.DataFrame, y: np.ndarray) -> int:
     """How many more rows a leaf with this label gets right than the node does."""
     return right_rows(Node(label), X, y) - right_rows(node, X, y)
+
+
+def _with_a_share(node: Node, X: pd.DataFrame, y: np.ndarray, for_leaf: bool) -> bool:
+    as_leaf, as_question = right_rows(Node(node.label), X, y), right_rows(node, X, y)
+    return as_leaf / len(y) >= as_question if for_leaf else as_leaf >= as_question / len(y)
 
 
 def _first_child(node: Node) -> Node:
@@ -82,6 +91,23 @@ EXERCISE = Exercise(
             "With no rows there is no accuracy, as that would divide by zero. Counts of right "
             "rows still make sense: both are 0, which is a tie.",
             when=every_failure(lambda trial: len(trial.args[2]) == 0),
+        ),
+        ARRAY_AS_LIST,
+        Mistake(
+            "leaf_marked_on_predictions",
+            "You count the rows on which the node's predictions are its own label. The leaf has "
+            "to be marked against the true labels, `y`, just as the question is.",
+            like=lambda node, X, y: (
+                np.sum(predict(node, X) == node.label) >= right_rows(node, X, y)
+            ),
+        ),
+        Mistake(
+            "count_against_share",
+            "One side of your contest is a count of right rows, and the other is a share of them. "
+            "Measure both in the same way.",
+            when=like_one_of(
+                partial(_with_a_share, for_leaf=True), partial(_with_a_share, for_leaf=False)
+            ),
         ),
     ],
     hints=[
