@@ -11,6 +11,7 @@ from autograder.checking.plain import Unordered, plain
 from dtree_ref import Node
 
 MAX_LINES = 30
+MAX_DRAWS = 4
 MAX_CHARACTERS = 600
 
 
@@ -40,6 +41,19 @@ def show(value: Any, digits: int = 3) -> str:
         return "\n".join(shown + ["..."] * (len(value) > 4))
     text = _inline(value, digits)
     return text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + " ..."
+
+
+def show_draws(results: Any, digits: int) -> str:
+    """The first few results of a repeated call, one below another.
+
+    >>> print(show_draws([[0, 1], [1, 1]], 3))
+    [0, 1]
+    [1, 1]
+    """
+    if not isinstance(results, list):
+        return show(results, digits)
+    shown = [show(result, digits) for result in results[:MAX_DRAWS]]
+    return "\n".join(shown + ["..."] * (len(results) > MAX_DRAWS))
 
 
 def _inline(value: Any, digits: int) -> str:

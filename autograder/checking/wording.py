@@ -3,7 +3,7 @@
 import textwrap
 
 from autograder.checking.declaration import Exercise, Fault, Trial
-from autograder.checking.showing import show, show_argument
+from autograder.checking.showing import show, show_argument, show_draws
 
 _WIDTH = 88
 _INLINE_ARGUMENT = 48
@@ -65,6 +65,9 @@ def delegated(name: str, library: str) -> str:
         f"Your answer hands the job to {library}. That is good sense outside a course, but here "
         "the point is to build it. Plain Python, NumPy, pandas and the functions of earlier "
         "exercises are all yours to use.",
+        "If you started from a copy of an earlier function, does it still call the old name?"
+        if library.startswith("dtree_ref.grow")
+        else "",
         _offer_hint(name),
     )
 
@@ -126,8 +129,9 @@ def _results(trial: Trial) -> list[str]:
         return [_labelled("raised    ", error), *place]
     fault = trial.fault or Fault()
     digits = 3 if show(trial.returned) != show(trial.expected) else 8
-    returned = show(trial.returned, digits)
-    expected = show(trial.expected, digits) if fault.expected is None else fault.expected
+    write = show if trial.case.repeats == 1 else show_draws
+    returned = write(trial.returned, digits)
+    expected = write(trial.expected, digits) if fault.expected is None else fault.expected
     lines = [_labelled("returned  ", returned)]
     if expected and "argument_changed" not in fault.causes:
         lines.append(_labelled("expected  ", expected))
