@@ -79,6 +79,7 @@ def main() -> None:
     print_header("Other calls", ["Call", "Time"])
     with tempfile.TemporaryDirectory() as folder:
         for name, call in (tiny_calls() | census_calls(Path(folder))).items():
+            call()  # A first call also pays for imports and for arrays that later calls reuse.
             print_row(name, duration(best_time(call, clock)))
 
 
