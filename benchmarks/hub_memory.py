@@ -12,6 +12,7 @@ from contextlib import suppress
 
 import psutil
 
+from autograder.exercises import LESSONS
 from tests.deploy.hubs import installed_course, scratch_site
 from tests.deploy.visitors import Visitor
 from tests.masters import master
@@ -25,8 +26,13 @@ def megabytes(processes: list[psutil.Process]) -> float:
     return total / 2**20
 
 
-def measure(count: int, lesson: str) -> None:
+def run_lesson(student: Visitor, kernel: str, lesson: str) -> None:
     cells = [cell.source for cell in master(lesson).cells if cell.cell_type == "code"]
+    printed = student.run(kernel, *cells)
+    assert "Raised " not in printed and "kernel died" not in printed, printed
+
+
+def measure(count: int, lesson: str) -> None:
     names = [f"student{number:02}" for number in range(1, count + 1)]
     with installed_course(), scratch_site([lesson]) as site, ThreadPoolExecutor(count) as pool:
         site.succeed(*site.init_arguments(names), "--yes")
@@ -37,13 +43,13 @@ def measure(count: int, lesson: str) -> None:
         print(f"  each, with no notebook open: {megabytes(site.processes(*names)) / count:.0f} MB")
 
         started, peak = time.monotonic(), 0.0
-        runs = [pool.submit(lambda s: s.run(s.start_kernel(), *cells), s) for s in students]
+        runs = [pool.submit(lambda s: run_lesson(s, s.start_kernel(), lesson), s) for s in students]
         while not all(run.done() for run in runs):
             peak = max(peak, megabytes(site.processes(*names)))
             time.sleep(2)
-        for printed in (run.result() for run in runs):
-            assert "Raised " not in printed and "kernel died" not in printed, printed
-        print(f"They ran {lesson}'s {len(cells)} cells in {time.monotonic() - started:.0f} s")
+        for run in runs:
+            run.result()
+        print(f"They ran {lesson} in {time.monotonic() - started:.0f} s")
         theirs = site.processes(*names)
         print(f"  each, at the end: {megabytes(theirs) / count:.0f} MB")
         print(f"  each, at the class's peak: {max(peak, megabytes(theirs)) / count:.0f} MB")
@@ -52,6 +58,13 @@ def measure(count: int, lesson: str) -> None:
         hub = psutil.Process(site.process.pid)
         own = [process for process in [hub, *hub.children(recursive=True)] if process not in theirs]
         print(f"The hub, its proxy and its services: {megabytes(own):.0f} MB")
+        print("Each further lesson that a student runs and leaves open adds:")
+        for other in LESSONS:
+            before, student = megabytes(site.processes(names[0])), students[0]
+            kernel = student.start_kernel()
+            run_lesson(student, kernel, other)
+            print(f"  {other}: {megabytes(site.processes(names[0])) - before:.0f} MB")
+            student.api("DELETE", f"api/kernels/{kernel}")
 
 
 if __name__ == "__main__":

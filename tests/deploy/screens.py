@@ -69,7 +69,7 @@ def validate(page):
 def mark_written(page, lesson, student, cell, points, comment):
     frame = formgrader(page)
     frame.get_by_role("link", name="Manage Students").click()
-    frame.locator("tr", has_text=student).locator("td.id a").click()
+    frame.locator("tr", has_text=student).locator("td.name a").click()
     frame.get_by_role("link", name=lesson).click()
     frame.locator("td.name a", has_text=lesson.partition("_")[2]).click()
     for field, value in ((f"#{cell}", f"{points:g}"), (f"#{cell}-comment", comment)):

@@ -59,13 +59,16 @@ def released(pages):
     screens.press_in_formgrader(pages["teacher1"], "release")
 
 
+def answer_to(name):
+    return re.sub(r"(?m)^ *### .* SOLUTION\n?", "", model_answer(LESSON, name))
+
+
 def fill_in(path, leave):
     """Put the model answers in a fetched notebook, apart from those named."""
     notebook = nbformat.read(path, as_version=4)
     for cell in notebook.cells:
         if cell.metadata.get("nbgrader", {}).get("solution") and grade_id(cell) not in leave:
-            answer = model_answer(LESSON, grade_id(cell))
-            cell.source = re.sub(r"(?m)^ *### .* SOLUTION\n?", "", answer)
+            cell.source = answer_to(grade_id(cell))
     cell_named(notebook, WRITTEN).source = "A mixed group takes more questions to sort out."
     nbformat.write(notebook, path)
 
@@ -84,9 +87,8 @@ def solved(site, pages, released):
     screens.assignments(page).get_by_role("link", name="entropy", exact=True).click()
     wait_for_kernel(page)
     run_cell(page, next(c.id for c in master(LESSON).cells if c.cell_type == "code"))
-    answer = "def gini(labels):\n    return 1 - sum(p * p for p in class_shares(labels).values())"
     run_cell(page, "class_shares")
-    run_cell(page, "gini", typed=answer)
+    run_cell(page, "gini", typed=answer_to("gini"))
     verdict = run_cell(page, "gini_check").locator(".jp-OutputArea-output").first.inner_text()
     command(page, "docmanager:save")
     return verdict
@@ -147,8 +149,7 @@ def test_everyone_lands_in_the_course_with_their_own_menu(pages):
 
 
 def test_a_student_solves_an_exercise_in_the_browser(solved):
-    assert "gini" in solved
-    assert "not yet" not in solved
+    assert "gini: right" in solved
 
 
 def test_validate_tells_finished_work_from_unfinished(pages, solved):

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from nbgrader.exchange.default import ExchangeReleaseFeedback, ExchangeSubmit
-from nbgrader.utils import get_osusername, notebook_hash
+from nbgrader.exchange.default import ExchangeSubmit
+from nbgrader.utils import get_osusername
 from traitlets import Unicode
 from traitlets.config import Config
 
 from autograder.errors import UserError
 from autograder.grading.files import read_submission
-from autograder.teaching.hub.inbox import SECRET_FILE, send, write_submission
-from autograder.teaching.hub.state import COURSE_ID, Hub, load, replace_file
+from autograder.teaching.hub.inbox import send, write_submission
+from autograder.teaching.hub.state import COURSE_ID, Hub
 
 
 def configure_student(c: Config, folder: str) -> None:
@@ -29,7 +29,7 @@ def configure_staff(c: Config, folder: str) -> None:
     c.Exchange.root = str(Hub(Path(folder)).exchange)
     c.ExchangeCollect.check_owner = False  # the inbox has named the sender, and owns the files
     c.ExchangeCollect.update = True  # as Formgrader's button does
-    c.ExchangeFactory.release_feedback = f"{__name__}.ReleaseToMailboxes"
+    c.ExchangeFactory.release_feedback = f"{__package__}.mailboxes.ReleaseToMailboxes"
     c.ReleaseToMailboxes.folder = folder
     c.KernelManager.transport_encryption = "required"
 
@@ -65,43 +65,3 @@ def _work_in(folder: Path) -> dict[str, bytes]:
     if not any(name.lower().endswith(".ipynb") for name in files):
         raise UserError(f"There is no notebook in {folder.name}. Put yours there.")
     return files
-
-
-class ReleaseToMailboxes(ExchangeReleaseFeedback):
-    folder = Unicode(help="The hub's folder.").tag(config=True)
-
-    def init_dest(self) -> None:
-        pass
-
-    def copy_files(self) -> None:
-        hub, course = load(Path(self.folder)), self.coursedir
-        excluded, released = course.student_id_exclude.split(","), 0
-        for student in hub.students:
-            if course.student_id in ("*", "", student.id) and student.id not in excluded:
-                released += self._release(student.id, hub.mailbox(student.account))
-        if not released:
-            self.fail(
-                f"There is no feedback to release. Run `dtree feedback {course.assignment_id}`."
-            )
-        self.log.info("Released feedback on %s to %d students.", course.assignment_id, released)
-
-    def _release(self, student: str, mailbox: Path) -> bool:
-        course = self.coursedir
-        feedback, submitted = (
-            Path(course.format_path(step, student, course.assignment_id))
-            for step in (course.feedback_directory, course.submitted_directory)
-        )
-        pages = {page.stem: page for page in sorted(feedback.glob("*.html"))}
-        if not pages:
-            return False
-        if not (feedback / SECRET_FILE).is_file():
-            self.log.warning("%s did not submit on the hub: send them %s.", student, feedback)
-            return False
-        secret = (feedback / SECRET_FILE).read_text()
-        # The student's list offers feedback only if it finds a page for every notebook that they
-        # handed in, a renamed one or a stray Untitled.ipynb included.
-        for name in {*pages, *(notebook.stem for notebook in submitted.glob("*.ipynb"))}:
-            page = pages.get(name) or next(iter(pages.values()))
-            hashed = f"{notebook_hash(secret=secret, notebook_id=name)}.html"
-            replace_file(mailbox / COURSE_ID / "feedback" / hashed, page.read_bytes(), 0o644)
-        return True

@@ -5,6 +5,7 @@ JupyterHub on its defaults, which listen on every address.
 """
 
 import os
+import signal
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -34,6 +35,8 @@ def _serve(hub: Hub) -> None:
     from jupyterhub.app import JupyterHub
 
     os.umask(0o022)
+    # A background job ignores SIGINT, and so would the children that the hub stops with it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     write_lab_config(hub, "student")
     write_lab_config(hub, "instructor")
     config = hub_config(hub)
