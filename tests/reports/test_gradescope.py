@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from zipfile import ZipFile
 
+import nbformat
 import pytest
 
 from autograder.errors import UserError
@@ -12,7 +13,7 @@ from autograder.teaching.gradescope.bundle import read_bundle
 from autograder.teaching.gradescope.running import results_of
 from autograder.teaching.records import read_record
 from tests.courses import LESSON
-from tests.reports.marked import HIDDEN_INPUT, MODEL_ANSWER, dtree, graded_course
+from tests.reports.marked import HIDDEN_INPUT, MODEL_ANSWER, dtree, graded_course, right
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +60,18 @@ def test_the_marks_are_those_of_dtree_grade(course, bundle, student):
         ("after_due_date", "text")
     }
     assert HIDDEN_INPUT not in json.dumps(results) and str(course.seed) not in json.dumps(results)
+
+
+def test_code_that_repeats_its_inputs_shows_no_hidden_one(course, bundle):
+    notebook = right(
+        course,
+        double="seen = []\ndef double(n):\n    seen.append(n)\n    return 2 * n",
+        triple="def triple(n):\n    seen.append(n)\n    raise ValueError(seen)",
+    )
+    work = Submission({"entropy.ipynb": nbformat.writes(notebook).encode()})
+    results = results_of(work, bundle)
+    assert "ValueError: [2, 2]" in results["tests"][-1]["output"]
+    assert HIDDEN_INPUT not in json.dumps(results)
 
 
 def test_an_unreadable_file_is_reported_at_once(bundle):

@@ -62,8 +62,9 @@ class Spread:
 
     @property
     def figures(self) -> dict[str, float]:
-        summaries = {"Median": median, "Mean": mean, "Lowest": min, "Highest": max}
-        return {name: summary(list(self.marks.values())) for name, summary in summaries.items()}
+        marks = sorted(self.marks.values())
+        middle = {"Median": median(marks), "Mean": mean(marks)}
+        return middle | {"Lowest": marks[0], "Highest": marks[-1]}
 
     def share(self, student: str) -> float:
         return round(self.marks[student] / self.out_of, 9) if self.out_of else 1.0
