@@ -8,9 +8,12 @@ import pytest
 from nbformat import v4
 from nbgrader.utils import determine_grade, is_grade
 
+from autograder.exercises import LESSONS
 from autograder.grading import files, launching
 from autograder.grading.files import Submission
+from autograder.grading.grader import grade_notebook
 from autograder.grading.jobs import Sandbox
+from autograder.grading.master import load_master
 from tests.grading.notebooks import (
     WRONG,
     adding,
@@ -326,3 +329,11 @@ def test_a_system_without_fork_gives_the_same_marks(monkeypatch):
     monkeypatch.setattr(launching, "CAN_FORK", False)
     notebook = adding(solved(entropy=WRONG), "import os\nos._exit(0)", after="entropy")
     assert lost(grade(notebook, sandbox=Sandbox(confined=False))) == {"entropy": 0}
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_each_master_earns_full_marks_without_its_illustrations(lesson):
+    released = load_master(notebook_path(lesson, "notebooks"))
+    result = grade_notebook(notebook_path(lesson), released, seed=1)
+    assert lost(result) == {}
+    assert result.repairs == []
