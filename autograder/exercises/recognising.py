@@ -68,3 +68,15 @@ SORT_RETURNS_NONE = Mistake(
     "their object and return None, so their result is no use to keep.",
     when=raises("TypeError", "'NoneType' has no len", "'NoneType' object is not"),
 )
+NO_SUCH_FIELD = Mistake(
+    "no_such_field",
+    "A Node has the fields `label`, `feature`, `threshold` and `branches`, each read with a dot. "
+    "Everything below a node is in its `branches`, and a leaf's is empty.",
+    when=any_of(raises("AttributeError", "'Node' object"), raises("TypeError", "'Node'")),
+)
+METHOD_NOT_CALLED = Mistake(
+    "method_not_called",
+    "You use a method itself, where you want what it returns. Methods such as `.values()`, "
+    "`.items()` and `.copy()` do nothing without their round brackets.",
+    when=raises("TypeError", "'builtin_function_or_method' object", "'method' object"),
+)

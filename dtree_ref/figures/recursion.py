@@ -29,7 +29,7 @@ def explore_walk(
 
 
 def draw_walk(tree: Node, row: Mapping[str, Any], answer: Any) -> Figure:
-    _, ax = new_figure(size=(6, 3.5))
+    _, ax = new_figure(size=(6, 4.6))
     return draw_tree(tree, ax=ax, row=row, title=f"Your predict_one says: {answer}")
 
 

@@ -231,6 +231,7 @@ _COSTS = {
     "whole_column_compared": "sum(prices) if truth != predicted else 0",
 }
 _WALKS = [
+    ("no_such_field", _walk(key="x >= node['threshold']")),
     ("equal_goes_below", _walk(key="x if node.threshold is None else x > node.threshold")),
     ("sides_swapped", _walk(key="x if node.threshold is None else x < node.threshold")),
     ("threshold_zero", _walk(key="x >= node.threshold if node.threshold else x")),
@@ -263,6 +264,8 @@ _WALKS = [
     ("unseen_category_unexplained", _walk(unseen="break")),
 ]
 _IMPORTANCES = [
+    ("method_not_called", _importance(copy="table = X.copy")),
+    ("table_scored", _importance(drop="before - accuracy(y, table)")),
     ("nothing_shuffled", _importance(shuffle="table[c] = X[c].sample(frac=1)")),
     ("nothing_shuffled", _importance(shuffle="rng.permutation(table[c])")),
     ("accuracy_not_drop", _importance(drop="after")),
@@ -297,6 +300,7 @@ _RATES = {
     "one_row_decides": "{g: float(r) for g, r in zip(groups, refused)}",
     "returned_early": "{g: refused[groups == g].mean() for g in groups[:1]}",
     "unrefused_group_missing": "{g: refused[groups == g].mean() for g in groups[refused]}",
+    "count_carried_over": "{g: refused[groups <= g].mean() for g in np.unique(groups)}",
     "key_not_started": "{}[groups[0]]",
     "percentage": "{g: 100 * refused[groups == g].mean() for g in groups}",
     "whole_column_compared": "{g: np.mean(groups == g and refused) for g in groups}",
@@ -305,6 +309,7 @@ _RATES = {
 WRONG = [
     *(("confusion_counts", *sample) for sample in _CONFUSIONS),
     *(("total_cost", mistake, _cost(result)) for mistake, result in _COSTS.items()),
+    ("total_cost", "one_part_only", _cost("([0] + [p for p in prices if p])[-1]")),
     *(("explain_decision", *sample) for sample in _WALKS),
     *(("permutation_importance", *sample) for sample in _IMPORTANCES),
     *(("refusal_rates", mistake, _rates(result)) for mistake, result in _RATES.items()),

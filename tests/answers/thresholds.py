@@ -176,6 +176,7 @@ _SPLITS = {
     "whole_column_compared": "return {True: labels} if values >= threshold else {False: labels}",
 }
 _GAINS = [
+    ("divided_by_sides", _gain("entropy(labels) - sum(len(s) / 2 * entropy(s) for s in (a, b))")),
     ("unweighted", _gain("entropy(labels) - entropy(a) - entropy(b)")),
     ("plain_mean", _gain("entropy(labels) - np.mean([entropy(a), entropy(b)])")),
     ("remaining_entropy", _gain("left")),

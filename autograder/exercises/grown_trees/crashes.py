@@ -9,6 +9,7 @@ from autograder.exercises.grown_trees.rows import Rows, all_rows
 from dtree_ref import tree_depth
 
 When = Callable[[Sequence[Trial]], bool]
+PAST_THE_ROWS = r"IndexError: (index \d+ is out of bounds|positional indexers)"
 
 
 def raised(trial: Trial, pattern: str) -> bool:
@@ -124,9 +125,10 @@ CRASHES = (
     ),
     Mistake(
         "names_as_positions",
-        "A position is past the end of the rows. Below the root, a table's index still holds "
-        "the rows' old numbers, while `y` and `iloc` count afresh from 0.",
-        when=only_raises(r"IndexError: (index \d+ is out of bounds|positional indexers)"),
+        "A position is past the end of the rows. Does it come from the table's index, which keeps "
+        "the rows' old numbers while `y` and `iloc` count afresh from 0? Or has `X` or `y` been "
+        "replaced by one branch's rows before the next branch has had its turn?",
+        when=only_raises(PAST_THE_ROWS),
     ),
     Mistake(
         "keys_without_rows",

@@ -41,7 +41,7 @@ _PARTS = {
     "same_rows": "A node asks the very question that its parent asked, so it was grown from its "
     "parent's rows. Pass on only the rows that go down the branch.",
     "splits_pure": "You go on asking when every row has the same label. No question can improve "
-    "on such a group: test for it before you look for one.",
+    "on such a group: test for it, and return a leaf, before you look for one.",
     "useless_question": "You ask about a column in which the node's rows are all alike, so every "
     "row goes the same way. A question needs rows on two branches or more.",
     "always_a_leaf": "You return a single leaf where a question is needed. Print what your "

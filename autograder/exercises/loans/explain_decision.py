@@ -1,11 +1,12 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from operator import gt, le, lt
 from typing import Any
 
 from numpy.random import Generator
 
 from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure, same
-from autograder.exercises.recognising import When, always, gives, raises
+from autograder.exercises.recognising import NO_SUCH_FIELD, When, always, gives, raises
 from dtree_ref import Node, Rule, decision_path, describe_branch, explain_decision
 
 Row = dict[str, Any]
@@ -96,6 +97,15 @@ def _reworded(trial: Trial) -> bool:
 
 def _asks_about_zero(trial: Trial) -> bool:
     return any(node.threshold == 0 for node in decision_path(*trial.args))
+
+
+def _keeps_old_conditions(trials: Sequence[Trial]) -> bool:
+    """Each list starts with the one before it, and has grown by at least its own conditions."""
+    return all(
+        later.returned[0][: len(earlier.returned[0])] == earlier.returned[0]
+        and len(later.returned[0]) >= len(earlier.returned[0]) + len(later.expected[0])
+        for earlier, later in pairwise(trials)
+    )
 
 
 EXERCISE = Exercise(
@@ -217,10 +227,7 @@ EXERCISE = Exercise(
             "conditions_kept_between_calls",
             "Conditions from earlier calls turn up in later ones. A list that is a default "
             "argument, or is made outside the function, is shared by every call.",
-            when=lambda trials: all(
-                later.returned[0] == earlier.returned[0] + later.expected[0]
-                for earlier, later in zip(trials, trials[1:], strict=False)
-            ),
+            when=_keeps_old_conditions,
         ),
         Mistake(
             "describes_the_child",
@@ -287,6 +294,7 @@ EXERCISE = Exercise(
                 and all(t.fault for t in trials if t.args[0].threshold is not None)
             ),
         ),
+        NO_SUCH_FIELD,
     ],
     hints=[
         "This is the walk that makes a prediction, with a note taken at every step.",

@@ -17,7 +17,7 @@ from autograder.exercises.loans.shuffles import (
     one_if_long_and_no_savings,
     possible_drops,
 )
-from autograder.exercises.recognising import When, always, raises
+from autograder.exercises.recognising import METHOD_NOT_CALLED, When, always, raises
 from dtree_ref import permutation_importance
 
 # Enough rows that a shuffle's effect is known to within about 0.15.
@@ -158,9 +158,9 @@ EXERCISE = Exercise(
     mistakes=[
         Mistake(
             "nothing_shuffled",
-            "Every drop is 0, so the model sees the same table each time. Does the shuffled "
-            "column reach the table that you predict on? If it is a Series, pandas puts each "
-            "value back by its index when you assign it: assign a plain array.",
+            "Every drop is 0, so the model sees the same table each time. The shuffled values "
+            "have to be assigned to a column of the table that you predict on, and as a plain "
+            "array: given a Series, pandas puts each value back by its index.",
             when=always(lambda t: _numbers(t) and not any(_numbers(t))),
         ),
         Mistake(
@@ -299,6 +299,13 @@ EXERCISE = Exercise(
             "shuffled copy of the column, and assign that to a copy of the table.",
             when=raises("ValueError", "read-only"),
         ),
+        Mistake(
+            "table_scored",
+            "A table has gone where labels are needed. Accuracy compares `y` with what `predict` "
+            "returns for the table.",
+            when=raises("ValueError", "Expected one column of values"),
+        ),
+        METHOD_NOT_CALLED,
     ],
     hints=[
         "If the model relies on a column, giving every row someone else's value will hurt it.",

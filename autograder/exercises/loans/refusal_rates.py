@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Mistake, case, every_failure, same
+from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure, same
 from autograder.exercises.groups import labels_of
 from autograder.exercises.recognising import WHOLE_COLUMN_IN_IF, always, gives, raises
 from autograder.exercises.thresholds.columns import column
@@ -22,6 +22,16 @@ def _each(rate: Callable[[np.ndarray, np.ndarray], Any]) -> Callable[..., Rates]
     return lambda groups, refused: {
         group: float(rate(own, refused)) for group, own in split_labels(groups, refused).items()
     }
+
+
+def _counts_run_on(trial: Trial) -> bool:
+    """Each rate is that of its own group together with the groups before it."""
+    groups, refused = trial.args
+    order = list(trial.returned)
+    return len(order) == len(trial.expected) and all(
+        same(trial.returned[group], float(refused[np.isin(groups, order[: i + 1])].mean()))
+        for i, group in enumerate(order)
+    )
 
 
 def _generate(rng: Generator) -> Case:
@@ -91,6 +101,12 @@ EXERCISE = Exercise(
             "Each group's rate is just the decision on one of its rows. Gather all the group's "
             "decisions before you work out its rate.",
             when=gives(_each(lambda own, _: own[0]), _each(lambda own, _: own[-1])),
+        ),
+        Mistake(
+            "count_carried_over",
+            "The first group is right, and each later one includes the groups before it. Start "
+            "your counts afresh for every group.",
+            when=always(_counts_run_on),
         ),
         Mistake(
             "returned_early",

@@ -36,6 +36,14 @@ def _price_of_row(row: int) -> Any:
     return lambda truth, predicted, costs: costs.get((truth[row], predicted[row]), 0)
 
 
+def _price_of_error(end: int) -> Any:
+    def price(truth: np.ndarray, predicted: np.ndarray, costs: Costs) -> float:
+        pairs = zip(truth, predicted, strict=True)
+        return ([costs[pair] for pair in pairs if pair in costs] or [0])[end]
+
+    return price
+
+
 EXERCISE = Exercise(
     name="total_cost",
     right=total_cost,
@@ -112,7 +120,9 @@ EXERCISE = Exercise(
             "Your total is the cost of just one row, or of one kind of outcome. Is `return` "
             "inside the loop, or does each step replace the total where it should add to it?",
             when=lambda trials: (
-                gives(_price_of_row(0), _price_of_row(-1))(trials)
+                gives(_price_of_row(0), _price_of_row(-1), _price_of_error(0), _price_of_error(-1))(
+                    trials
+                )
                 or (
                     all(t.returned in (0, *_parts(*t.args)) for t in trials)
                     and len({t.returned for t in trials}) > 2

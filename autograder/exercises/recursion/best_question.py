@@ -185,6 +185,17 @@ EXERCISE = Exercise(
             when=always_raises(r"TypeError: Expected a list or an array of values, not str"),
         ),
         Mistake(
+            "table_for_column",
+            "You pass the whole table where one column is needed. Each column is scored by itself.",
+            when=always_raises(r"ValueError: Expected one column of values"),
+        ),
+        Mistake(
+            "column_by_number",
+            "You ask the table for a column by a number. Square brackets on a table take a "
+            "column's name, and `X.columns` holds the names.",
+            when=always_raises(r"KeyError: \d+$"),
+        ),
+        Mistake(
             "pair_compared",
             "You compare a pair with a number. `best_threshold` returns a threshold and a gain "
             "together, and it is the gain that competes.",

@@ -1,9 +1,11 @@
+from collections.abc import Sequence
 from typing import Any
 
 from numpy.random import Generator
 
 from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure
 from autograder.exercises.grown_trees.crashes import always_raises
+from autograder.exercises.recognising import NO_SUCH_FIELD
 from autograder.exercises.recursion.given_trees import FROST, HOURS, OUTLOOK, WIND
 from autograder.exercises.tables import random_row, random_tree
 from dtree_ref import Node
@@ -30,6 +32,15 @@ def _swapped(node: Node, row: Row) -> Any:
     return key if node.threshold is None else not key
 
 
+def _reads_one_end(trials: Sequence[Trial]) -> bool:
+    """It is right wherever the feature comes first in the row, or wherever it comes last."""
+
+    def right_at(end: int) -> bool:
+        return not any(t.fault for t in trials if list(t.args[1])[end] == t.args[0].feature)
+
+    return sum(trial.fault is not None for trial in trials) > 3 and (right_at(0) or right_at(-1))
+
+
 def _went_down(trial: Trial) -> bool:
     child = trial.args[0].branches[trial.expected]
     return trial.returned in (child, child.label)
@@ -53,8 +64,8 @@ READING_SLIPS = (
     ),
     Mistake(
         "row_is_a_dict",
-        "`row` is a dict. Read it with square brackets, and with the name that the node holds in "
-        "its `feature`.",
+        "`row` is a dict, and is read with square brackets and the name in the node's `feature`. "
+        "Only the node is read with a dot: in any call, is the node first and the row second?",
         when=always_raises(r"AttributeError: 'dict' object|KeyError: '(node\.|tree\.)?feature'"),
     ),
 )
@@ -121,7 +132,20 @@ EXERCISE = Exercise(
                 lambda t: isinstance(t.expected, bool) and isinstance(t.returned, str)
             ),
         ),
+        Mistake(
+            "feature_name_returned",
+            "For text you return the name of the feature. The key is the row's answer: what the "
+            "row holds under that name.",
+            when=every_failure(lambda trial: trial.returned == trial.args[0].feature),
+        ),
+        Mistake(
+            "value_by_position",
+            "You take a value from one end of the row, whatever the node asks about. A row can "
+            "have many features, and the node's `feature` names the one to look up.",
+            when=_reads_one_end,
+        ),
         *READING_SLIPS,
+        NO_SUCH_FIELD,
     ],
     hints=[
         "A node asks one of two kinds of question, and its `threshold` tells you which.",

@@ -2,14 +2,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from autograder.checking import Exercise, Mistake, Trial
-from autograder.exercises.recursion.given_trees import SHAPES, WALKING_SLIPS, any_tree
+from autograder.exercises.recursion.given_trees import SHAPES, VISITING_SLIPS, any_tree
 from dtree_ref import Node, count_leaves
 from dtree_ref.node import walk
 
 
 def _keeps_counting(trials: Sequence[Trial]) -> bool:
+    """A wrong case may be run twice, and so add its leaves twice."""
     steps = list(pairwise(trials))
-    return len(steps) > 2 and all(b.returned - a.returned == b.expected for a, b in steps)
+    return len(steps) > 2 and all(b.returned - a.returned >= b.expected for a, b in steps)
 
 
 def _stopping_at_text(tree: Node) -> int:
@@ -116,7 +117,7 @@ EXERCISE = Exercise(
             "as a default argument, outlives the call. Let each call return its own count.",
             when=_keeps_counting,
         ),
-        *WALKING_SLIPS,
+        *VISITING_SLIPS,
     ],
     hints=[
         "Suppose that someone told you how many leaves each of the root's branches has. How many "

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from numpy.random import Generator
 
 from autograder.checking import Case, Mistake, Trial, case
-from autograder.exercises.grown_trees.crashes import always_raises, only_raises, raised
+from autograder.exercises.grown_trees.crashes import always_raises, only_raises
+from autograder.exercises.recognising import METHOD_NOT_CALLED, NO_SUCH_FIELD
 from autograder.exercises.tables import random_tree
 from dtree_ref import Node
 
@@ -63,8 +64,8 @@ WALKING_SLIPS = (
     SAME_NODE,
     Mistake(
         "keys_not_nodes",
-        "Looping over `branches` gives its keys, which are answers such as True or 'sunny', and "
-        "`.items()` gives pairs. The smaller trees are the dict's values.",
+        "You use a branch's key, such as True or 'sunny', or a (key, tree) pair, as if it were a "
+        "tree. `branches` is a dict, and the smaller trees are what it holds under those keys.",
         when=always_raises(
             r"AttributeError: '(bool|str|tuple)' object has no attribute '(branches|feature|label)'"
             r"|TypeError: cannot unpack non-iterable (bool|Node)|ValueError: too many values"
@@ -76,14 +77,30 @@ WALKING_SLIPS = (
         "those. Go through whatever branches the node has.",
         when=_fails_on_text_questions,
     ),
+    NO_SUCH_FIELD,
+    METHOD_NOT_CALLED,
+)
+# For the functions that visit every branch.
+VISITING_SLIPS = (
+    *WALKING_SLIPS,
     Mistake(
-        "no_such_field",
-        "A Node has four fields: `label`, `feature`, `threshold` and `branches`, each read with a "
-        "dot. Everything below a node is in its `branches`, and a leaf's is empty.",
-        when=lambda trials: all(
-            raised(trial, r"AttributeError: 'Node' object|TypeError: .*'Node'")
-            for trial in trials
-            if trial.fault
+        "dict_for_tree",
+        "A dict is being used as if it were a tree. `branches` holds several trees, and your "
+        "function takes one: call it on each in turn.",
+        when=always_raises(r"AttributeError: 'dict(_values)?' object has no attribute '(bra|fea)"),
+    ),
+    Mistake(
+        "only_leaf_returns",
+        "A single leaf works, and a tree with a question gives None. Once you have combined the "
+        "results from the branches, that needs a `return` too.",
+        when=lambda trials: (
+            trials[0].fault is None and trials[1].outcome.finished and trials[1].returned is None
         ),
+    ),
+    Mistake(
+        "leaf_returns_nothing",
+        "A single leaf gives None, and so the call above it has nothing to work with. The base "
+        "case has to return the right answer for a tree that is just one leaf.",
+        when=lambda trials: trials[0].outcome.finished and trials[0].returned is None,
     ),
 )

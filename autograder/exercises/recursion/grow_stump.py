@@ -12,7 +12,7 @@ from autograder.exercises.recursion.given_tables import (
     TEXT_WINS,
     UNEVEN,
 )
-from autograder.exercises.recursion.wiring import WIRING_SLIPS
+from autograder.exercises.recursion.wiring import LABELS_FROM_ELSEWHERE, WIRING_SLIPS
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 
@@ -24,6 +24,7 @@ _NOT_SEEN = {
     "first_column_skipped",
     "labels_not_split",
     "last_column_skipped",
+    "names_as_positions",
     "no_question_unchecked",
     "same_rows",
     "splits_pure",
@@ -58,6 +59,7 @@ EXERCISE = Exercise(
         ),
         *WIRING_SLIPS,
         *(mistake for mistake in NODE_MISTAKES if mistake.id not in _NOT_SEEN),
+        LABELS_FROM_ELSEWHERE,
     ],
     hints=[
         "Three tools do the work: `best_question` picks the question, `split_rows` sorts the rows "

@@ -63,7 +63,20 @@ def _stops_at_text(trials: Sequence[Trial]) -> bool:
     )
 
 
+def _returns_a_leaf_from_below(trials: Sequence[Trial]) -> bool:
+    return not any(trial.returned.branches for trial in trials) and any(
+        trial.returned.label != trial.expected.label for trial in trials
+    )
+
+
 _STOPPING_SLIPS = (
+    Mistake(
+        "one_leaf_returned",
+        "Every table gives a single leaf, and not always with the majority label. Either your "
+        "test for a pure group is true of any table, or you return one branch's tree where you "
+        "should store it and go on to the next branch.",
+        when=_returns_a_leaf_from_below,
+    ),
     Mistake(
         "stop_test_reversed",
         "You ask questions of a pure group, and make a leaf of every mixed one. Your test for "
@@ -85,8 +98,8 @@ _STOPPING_SLIPS = (
 )
 _ROUND_BRACKETS = Mistake(
     "iloc_called",
-    "An array of positions has gone where it cannot be used. `iloc` is not a function: it takes "
-    "its positions in square brackets.",
+    "An array of positions has gone where it cannot be used. `iloc` takes them in square brackets, "
+    "not round ones. And a branch is stored under its key, not under its positions.",
     when=always_raises(r"TypeError: unhashable type: 'numpy.ndarray'"),
 )
 

@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure
 from autograder.exercises.grown_trees.crashes import always_raises, only_raises, raised
+from autograder.exercises.recognising import always
 from autograder.exercises.recursion.choose_branch import READING_SLIPS, Row
 from autograder.exercises.recursion.given_trees import (
     AGES,
@@ -59,6 +60,11 @@ def _on_unseen(shows_it: Callable[[Trial], object]) -> Callable[[Sequence[Trial]
 
 def _guesses_from_below(trial: Trial) -> bool:
     return trial.returned in [visit.node.label for visit in walk(_path(trial)[-1])[1:]]
+
+
+def _gives_last_key(trial: Trial) -> bool:
+    asked = _path(trial)[:-1]
+    return not asked or trial.returned == branch_key(asked[-1], trial.args[1])
 
 
 def _asks_root_again(tree: Node, row: Row) -> Any:
@@ -135,6 +141,12 @@ EXERCISE = Exercise(
             "node_returned",
             "You return a Node. The prediction is the label of the node where the row ends.",
             when=every_failure(lambda trial: trial.returned in _path(trial)),
+        ),
+        Mistake(
+            "key_returned",
+            "You return the key of the last branch that the row takes. The prediction is the "
+            "label of the node that this branch leads to.",
+            when=always(_gives_last_key),
         ),
         Mistake(
             "equal_goes_low",
@@ -241,6 +253,11 @@ EXERCISE = Exercise(
                     or raised(trial, r"ValueError: (could not convert string|invalid literal)")
                 )
             ),
+        ),
+        Mistake(
+            "dict_called",
+            "`branches` and `row` are dicts. Look a key up with square brackets, not round ones.",
+            when=always_raises(r"TypeError: 'dict' object is not callable"),
         ),
         *READING_SLIPS,
         *WALKING_SLIPS,

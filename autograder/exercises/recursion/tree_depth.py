@@ -3,7 +3,7 @@ from functools import reduce
 
 from autograder.checking import Exercise, Mistake
 from autograder.exercises.grown_trees.crashes import always_raises
-from autograder.exercises.recursion.given_trees import SHAPES, WALKING_SLIPS, any_tree
+from autograder.exercises.recursion.given_trees import SHAPES, VISITING_SLIPS, any_tree
 from dtree_ref import Node, count_leaves, tree_depth
 
 
@@ -119,7 +119,19 @@ EXERCISE = Exercise(
             "remember that its `branches` is an empty dict, not None.",
             when=always_raises(r"ValueError: (max\(\)|zero-size array)"),
         ),
-        *WALKING_SLIPS,
+        Mistake(
+            "leaves_below_counted",
+            "You measure each branch by its number of leaves, and it is the branch's depth that "
+            "you need. Which function do you call on it?",
+            like=lambda tree: 1 + max(map(count_leaves, tree.branches.values()), default=-1),
+        ),
+        Mistake(
+            "max_of_one_number",
+            "One number is being used as if it were a list. `max` needs several to choose from: "
+            "gather the depths of all the branches, or compare each with the largest so far.",
+            when=always_raises(r"TypeError: 'int' object is not iterable"),
+        ),
+        *VISITING_SLIPS,
     ],
     hints=[
         "If you knew the depth of the tree on each branch, which of them would decide the depth "

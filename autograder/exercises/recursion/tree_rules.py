@@ -4,7 +4,7 @@ from typing import Any
 from autograder.checking import Exercise, Fault, Mistake, Trial, every_failure, same
 from autograder.checking.showing import show
 from autograder.exercises.grown_trees.crashes import always_raises
-from autograder.exercises.recursion.given_trees import SHAPES, WALKING_SLIPS, any_tree
+from autograder.exercises.recursion.given_trees import SHAPES, VISITING_SLIPS, any_tree
 from dtree_ref import Node, describe_branch, tree_rules
 from dtree_ref.node import walk
 
@@ -130,6 +130,12 @@ EXERCISE = Exercise(
             ),
         ),
         Mistake(
+            "conditions_are_none",
+            "Your rules have None for their conditions. `insert` and `append` change a list and "
+            "return None, so keep the list itself, and not what they return.",
+            when=lambda trials: [rule[0] for rule in trials[1].returned] == [None, None],
+        ),
+        Mistake(
             "condition_in_letters",
             "Each condition has been taken apart into letters, as happens when a list is extended "
             "with a string. Put the condition in a list of its own first.",
@@ -240,7 +246,7 @@ EXERCISE = Exercise(
             "of its own first.",
             when=always_raises(r"TypeError: can only concatenate (str|list)"),
         ),
-        *WALKING_SLIPS,
+        *VISITING_SLIPS,
     ],
     hints=[
         "Take the rules of the tree on one branch. What is missing from each, to make it a rule "

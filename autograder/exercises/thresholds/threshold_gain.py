@@ -96,6 +96,14 @@ EXERCISE = Exercise(
             like=lambda v, labels, t: (entropy(labels) + threshold_gain(v, labels, t)) / 2,
         ),
         Mistake(
+            "divided_by_sides",
+            "You divide each side's size by 2, the number of sides, which is what `len` of the "
+            "dict gives. A side's share is its size over the number of rows.",
+            like=lambda v, labels, t: (
+                entropy(labels) - remaining(labels[v < t], labels[v >= t]) * len(labels) / 2
+            ),
+        ),
+        Mistake(
             "gain_ratio",
             "You return the gain ratio. This exercise asks for the plain gain.",
             like=lambda values, labels, threshold: gain_ratio(values >= threshold, labels),

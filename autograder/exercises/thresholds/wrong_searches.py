@@ -98,8 +98,8 @@ _SEARCH_MISTAKES = [
     Mistake(
         "best_not_updated",
         "You end up with the last candidate that gains anything, whether or not it is the best. "
-        "When one beats the best so far, both the threshold and the gain need remembering. "
-        "(If you use `max` on pairs, it compares their first items.)",
+        "In a loop, remember both the threshold and the gain of each new leader. With `max`, "
+        "make sure that it compares gains, not thresholds: of a pair, it looks at the first item.",
         when=_at(-1),
     ),
     Mistake(

@@ -140,3 +140,8 @@ WRONG = slips(
     ),
     ("threshold_is_gain", SEARCH, "cut, gain = best", "gain, cut = best"),
 )
+WRONG += slips(
+    "best_question",
+    ("table_for_column", SEARCH, "best_threshold(column", "best_threshold(X"),
+    ("column_by_number", SEARCH, "X.columns", "range(len(X.columns))"),
+)

@@ -163,3 +163,21 @@ WRONG += slips(
     ("false_and_true_only", INSERTED, "in tree.branches:", "in (False, True):"),
     ("no_such_field", INSERTED, "tree.branches[key]", "tree[key]"),
 )
+for name, source, leaf, end in (
+    ("count_leaves", COUNT, "return 1", "return total"),
+    ("tree_depth", DEPTH, "return 0", "return max(depths) + 1"),
+    ("tree_rules", INSERTED, "return [([], tree.label)]", "return rules"),
+):
+    WRONG += slips(
+        name,
+        ("leaf_returns_nothing", source, leaf, "return"),
+        ("only_leaf_returns", source, end, end.removeprefix("return ")),
+        ("dict_for_tree", source, end, f"return {name}(tree.branches)"),
+        ("method_not_called", source, end, f"return [{name}(c) for c in tree.branches.values]"),
+    )
+WRONG += slips(
+    "tree_depth",
+    ("leaves_below_counted", DEPTH, "tree_depth(child)", "count_leaves(child)"),
+    ("max_of_one_number", DEPTH, "tree_depth(child)", "max(tree_depth(child))"),
+)
+WRONG += slips("tree_rules", ("conditions_are_none", INSERTED, INSERT, f"conditions = {INSERT}"))

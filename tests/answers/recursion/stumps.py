@@ -57,7 +57,13 @@ NODE_SLIPS = [
     ("keys_without_rows", "groups.items()", "groups"),
     ("branches_shared", "(X, y):", "(X, y, below={}):", "    below = {}\n", ""),
     ("labels_as_series", "y[rows]", "y.iloc[rows]"),
-    ("names_as_positions", "y[rows]", "y[X.index[rows] + 1]"),
+    ("rows_overwritten", "y[rows]", "(y := y[rows])"),
+    ("feature_as_key", "below[key]", "below[feature]"),
+    ("key_for_rows", "groups.items():", "groups.items():\n        rows = key"),
+    ("table_for_labels", ROOT, "Node(majority(X), feature, threshold, below)"),
+    ("column_for_table", "split_rows(X,", "split_rows(X[feature],"),
+    ("column_for_table", "split_rows(X,", "split_rows(y,"),
+    ("false_and_true_only", "groups.items()", "[(False, groups[False]), (True, groups[True])]"),
 ]
 # Each stands in for `majority`, under the name `pick`.
 LABEL_SLIPS = [
@@ -108,6 +114,8 @@ WRONG = slips(
     ("rows_as_branch", STUMP, "threshold, below)", "threshold, groups)"),
     ("leaf_label_missing", STUMP, LEAF, "Node(None)"),
     ("label_from_above", STUMP, "y[rows]", "y"),
+    ("label_not_from_y", STUMP, "y[rows]", "rows"),
+    ("label_not_from_y", STUMP, "y[rows]", "X[feature].iloc[rows]"),
     ("label_is_key", STUMP, LEAF, "Node(key)"),
     ("positions_as_names", STUMP, "y[rows]", "X[rows]"),
     ("array_as_condition", STUMP, "        below[key]", "        if rows: below[key]"),

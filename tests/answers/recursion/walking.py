@@ -134,3 +134,23 @@ WRONG = slips(
         "    answer = bool(answer)\n",
     ),
 )
+WRONG += slips(
+    "choose_branch",
+    ("feature_name_returned", CHOOSE, "return row[node.feature]", "return node.feature"),
+    ("value_by_position", CHOOSE, "row[node.feature]", "list(row.values())[0]"),
+    ("no_such_field", CHOOSE, "node.threshold", "node['threshold']"),
+)
+WRONG += slips(
+    "predict_one",
+    (
+        "key_returned",
+        LOOP,
+        "\n    return here.label",
+        "\n    return key",
+        "here = tree",
+        "here, key = tree, tree.label",
+    ),
+    ("dict_called", LOOP, "here.branches[key]", "here.branches(key)"),
+    ("method_not_called", LOOP, "in here.branches:", "in list(here.branches.keys):"),
+    ("row_is_a_dict", LOOP, "choose_branch(here, row)", "choose_branch(row, here)"),
+)
