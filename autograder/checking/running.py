@@ -7,7 +7,7 @@ import logging
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from dataclasses import replace
 from functools import cache
 from types import FrameType
@@ -22,6 +22,7 @@ from autograder.checking.delegation import library_calls
 from autograder.checking.plain import decode, encode
 from autograder.checking.report import Outcome, Report
 from autograder.checking.watchdog import Halt, Stack, watch
+from dtree_ref import Node
 
 Namespace = dict[str, Any]
 _KEPT_TEXT = 300
@@ -51,7 +52,7 @@ def outcome_of(version: Callable[..., Any], case: Case) -> Outcome:
     """What one of our own versions, right or wrong, does with a case."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return Outcome(decode(call(version, copy.deepcopy(case.args), case.repeats)))
+            return Outcome(decode(call(version, _fresh(case.args), case.repeats)))
     except Exception as error:
         return Outcome(error=type(error).__name__, error_text=repr(error))
 
@@ -116,7 +117,7 @@ class _Attempt:
         return not same(decode(outcome.returned), outcome_of(self.exercise.right, case).returned)
 
     def outcome(self, case: Case, traced: bool) -> Outcome:
-        args = copy.deepcopy(case.args)
+        args = _fresh(case.args)
         self.output.kept = ""
         try:
             with library_calls(self.exercise, case) if traced else nullcontext([]) as delegated:
@@ -151,11 +152,27 @@ class _Attempt:
         return ""
 
 
+def _fresh(value: Any) -> Any:
+    """A deep copy. Left to `deepcopy`, trees would take longer to copy than to check."""
+    if isinstance(value, str | int | float | None):
+        return value
+    if type(value) in (list, tuple):
+        return type(value)(map(_fresh, value))
+    if type(value) is dict:
+        return {key: _fresh(item) for key, item in value.items()}
+    if type(value) is Node:
+        return Node(**_fresh(vars(value)))
+    return copy.deepcopy(value)
+
+
 def _differs(before: Any, after: Any) -> bool:
     if isinstance(before, pd.DataFrame):
         return not before.equals(after)
     if isinstance(before, np.ndarray):
         return before.tolist() != after.tolist()
+    with suppress(TypeError, ValueError):  # such as from arrays in a list
+        if before == after:
+            return False
     return bool(encode(before) != encode(after))
 
 
