@@ -1,4 +1,4 @@
-"""A table's columns, each converted once, when a question first needs it."""
+"""Whatever the user gave as a table, and its columns, each converted when first needed."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -26,13 +26,49 @@ def absent_column(feature: Any, present: Iterable[Any]) -> AbsentColumn:
     )
 
 
+def as_frame(X: Any) -> pd.DataFrame:
+    """X as a DataFrame. The features of an array or a list of rows are named 0, 1, 2, ..."""
+    if not isinstance(X, pd.DataFrame):
+        return _frame_from(X)
+    if not X.columns.is_unique:
+        name = X.columns[X.columns.duplicated()][0]
+        raise ValueError(f"More than one column is named {name!r}. Rename all but one.")
+    return X
+
+
+def _frame_from(X: Any) -> pd.DataFrame:
+    is_list = isinstance(X, list | tuple)
+    if type(X).__module__.startswith("scipy.sparse"):
+        raise TypeError("X is a sparse matrix, which is not supported. Pass X.toarray().")
+    if _is_one_row(X):
+        raise ValueError("X must be a table. For a single row, pass [row].")
+    if isinstance(X, np.ndarray) and (X.dtype.names or np.ma.is_masked(X)):
+        return pd.DataFrame(X)  # Fields become columns, and masked cells become blanks.
+    if isinstance(X, dict) or (is_list and X and isinstance(X[0], dict | pd.Series)):
+        return pd.DataFrame(X)
+    # Without dtype=object, one text column in a list of rows would turn its numbers into text.
+    cells = np.asarray(X, dtype=object if is_list else None)
+    if cells.ndim != 2 and cells.shape != (0,):
+        raise ValueError(
+            "X must be a table with equally many values in each row, but its shape is "
+            f"{cells.shape}. Reshape your data: X.reshape(-1, 1) makes one feature, and [row] "
+            "makes one row."
+        )
+    frame = pd.DataFrame(cells, copy=False)
+    return frame.infer_objects() if cells.dtype == object else frame
+
+
+def _is_one_row(X: Any) -> bool:
+    return isinstance(X, dict) and any(map(np.isscalar, X.values()))
+
+
 class Columns:
     """The columns of a DataFrame, or of anything that makes one, such as a list of rows."""
 
     def __init__(self, X: Any) -> None:
-        if isinstance(X, pd.Series) or (isinstance(X, dict) and any(map(np.isscalar, X.values()))):
+        if isinstance(X, pd.Series) or _is_one_row(X):
             raise TypeError("X must be a table. For a single row, use predict_one(tree, row).")
-        self.table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X)
+        self.table = as_frame(X)
         self._numbers: dict[Any, np.ndarray] = {}
         self._categories: dict[Any, tuple[np.ndarray, list[Any]]] = {}
 
@@ -55,7 +91,4 @@ class Columns:
     def _column(self, feature: Any) -> pd.Series:
         if feature not in self.table.columns:
             raise absent_column(feature, self.table.columns)
-        column = self.table[feature]
-        if column.ndim != 1:
-            raise ValueError(f"More than one column is named {feature!r}. Rename all but one.")
-        return column
+        return self.table[feature]

@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from dtree_ref.columns import as_frame
 from dtree_ref.forest import Forest, grow_many, voted_accuracy, votes
 from dtree_ref.growth.draws import tree_seeds
-from dtree_ref.growth.inputs import as_frame
 from dtree_ref.growth.model import Model, grow_one, importances
 from dtree_ref.growth.prediction import final_nodes
 from dtree_ref.growth.runs import row_sums
@@ -228,8 +228,6 @@ def _one_column(y: Any) -> Any:
 
 
 def _refuse_continuous(classes: np.ndarray) -> None:
-    if classes.dtype.kind == "c":
-        raise ValueError("Complex data not supported: the labels are complex.")
     if (
         classes.dtype.kind == "f"
         and (odd := (classes != classes.round()) | np.isinf(classes)).any()

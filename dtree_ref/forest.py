@@ -16,7 +16,7 @@ from dtree_ref.growth.prediction import count_votes
 from dtree_ref.growth.settings import Settings, whole_number
 from dtree_ref.growth.table import Table, encode
 from dtree_ref.growth.trees import join
-from dtree_ref.node import Node
+from dtree_ref.node import Node, collector_paused
 from dtree_ref.voting import forest_predict, out_of_bag_rows
 
 # Small trees grow together, about this many rows in all, to share the cost of each numpy call.
@@ -64,13 +64,16 @@ class Forest:
 
     def predict(self, X: Any) -> np.ndarray:
         """The trees' majority vote for each row of a table."""
+        if self.model:
+            self.model.schema.require_width(X)
         if (model := self.model or self._model_of_nodes) is None:
             return forest_predict(self.trees, X)
         return model.schema.classes.take(votes(model, X).argmax(axis=1))
 
     @cached_property
     def _model_of_nodes(self) -> Model | None:
-        arrays = from_nodes(self.trees)
+        with collector_paused():
+            arrays = from_nodes(self.trees)
         return Model(*arrays) if arrays else None
 
     def __repr__(self) -> str:

@@ -33,6 +33,8 @@ def to_json_value(value: Any) -> Any:
         return {"tuple": [_write_single(item) for item in value]}
     if isinstance(value, pd.Interval):
         return {"interval": [_write_single(value.left), _write_single(value.right), value.closed]}
+    if isinstance(value, pd.Period):
+        return {"period": [value.ordinal, value.freqstr]}
     return _write_single(value)
 
 
@@ -56,6 +58,8 @@ def from_json_value(written: Any) -> Any:
             return tuple(map(_read_single, items))
         case {"interval": [left, right, str(closed)]}:
             return pd.Interval(_read_single(left), _read_single(right), closed)
+        case {"period": [int(ordinal), str(frequency)]}:
+            return pd.Period(ordinal=ordinal, freq=frequency)
     return _read_single(written)
 
 

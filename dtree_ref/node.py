@@ -3,6 +3,9 @@
 Nothing here recurses, so a tree of any depth can be compared, printed, copied and pickled.
 """
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -95,6 +98,18 @@ def require_node(node: Any) -> None:
         )
     if node.branches and not isinstance(node.branches, dict):
         raise TypeError(f"A Node's branches must be a dict, not {type(node.branches).__name__}.")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Making many Nodes is several times slower if Python keeps searching them for cycles."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _same_tree(first: Node, second: Node) -> bool:

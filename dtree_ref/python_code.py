@@ -10,6 +10,8 @@ from dtree_ref.walking import blank_key
 # Python allows 100 levels of indentation, so deeper parts become functions of their own.
 MAX_NESTING = 60
 
+LITERALS = (str, bytes, int, float, bool, type(None))
+
 OPENING = '''\
 def predict(row):
     """The label for a row, which is a dict of values by feature."""
@@ -17,7 +19,7 @@ def predict(row):
 
 IS_MISSING = """\
 def is_missing(value):
-    return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>", "NaT")
+    return not isinstance(value, str) and str(value) in ("None", "nan", "NaN", "<NA>", "NaT")
 """
 
 
@@ -92,4 +94,4 @@ def _literal(value: Any) -> str:
         return f"float('{value}')"
     if type(value) is tuple:
         return f"({''.join(_literal(item) + ', ' for item in value)})"
-    return repr(value if value is None or type(value) in (str, int, float, bool) else str(value))
+    return repr(value if type(value) in LITERALS else str(value))

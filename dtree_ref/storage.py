@@ -1,9 +1,6 @@
 """Save and load trees and forests as versioned JSON. Loading a file runs none of it as code."""
 
-import gc
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
@@ -11,7 +8,7 @@ from typing import Any
 
 from dtree_ref.forest import Forest
 from dtree_ref.json_values import from_json_value, to_json_value
-from dtree_ref.node import Node
+from dtree_ref.node import Node, collector_paused
 from dtree_ref.node_lists import flatten, unflatten
 
 FORMAT = "dtree_ref"
@@ -28,7 +25,7 @@ def save_model(model: Any, path: str | Path) -> None:
 
     A file that is already there is replaced only once the new one is complete.
     """
-    with _collector_paused():
+    with collector_paused():
         text = _as_text(_describe(model))
     head = f'"format":"{FORMAT}","version":{VERSION},"sha256":"{_checksum(text)}"'
     data = f'{{{head},"model":{text}}}\n'.encode()
@@ -44,20 +41,8 @@ def save_model(model: Any, path: str | Path) -> None:
 def load_model(path: str | Path) -> Any:
     """The Node or the Forest that `save_model` wrote."""
     path = Path(path).expanduser()
-    with _collector_paused():
+    with collector_paused():
         return _load(path, _read_json(path))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    # A forest is millions of small objects, which Python would keep searching for cycles.
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _load(path: Path, content: Any) -> Node | Forest:

@@ -45,9 +45,9 @@ def _kind_then_value(value: Any) -> tuple[int, Any]:
 def as_array(values: Values) -> np.ndarray:
     """A one-dimensional array in which every value keeps its type."""
     if isinstance(values, pd.Series | pd.Index):
-        # pandas would turn whole numbers into floats to make room for a blank.
-        has_numpy_type = isinstance(values.dtype, np.dtype)
-        array = values.to_numpy() if has_numpy_type else np.asarray(values.array, dtype=object)
+        array = values.to_numpy() if isinstance(values.dtype, np.dtype) else _objects(values.array)
+    elif np.ma.is_masked(values):
+        array = np.array(values.tolist(), dtype=object)
     elif isinstance(values, np.ndarray | pd.DataFrame):
         array = np.asarray(values)
     elif isinstance(values, str | Mapping) or not isinstance(values, Iterable):
@@ -59,16 +59,46 @@ def as_array(values: Values) -> np.ndarray:
     return array
 
 
+def _objects(array: Any) -> np.ndarray:
+    """One of pandas' own arrays. Left alone, it makes room for a blank by turning to floats."""
+    if isinstance(array, pd.Categorical):
+        return np.append(array.categories.to_numpy(dtype=object), [None]).take(array.codes)
+    return np.asarray(array, dtype=object)
+
+
 def encode(values: Values) -> tuple[np.ndarray, list[Any]]:
     """Each value's code, and the distinct values in order of appearance. A blank is None.
 
     >>> encode(["red", "blue", float("nan"), "red"])
     (array([0, 1, 2, 0]), ['red', 'blue', None])
     """
-    array = as_array(values)
-    if len(array) > FEW_VALUES or array.dtype.kind in "mM":
-        codes, found = pd.factorize(array, use_na_sentinel=False)
-        return codes, [None if is_blank(value) else plain(value) for value in found]
+    try:
+        if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
+            return _encode_many(values)
+        array = as_array(values)
+        is_many = len(array) > FEW_VALUES or array.dtype.kind in "mM"
+        return _encode_many(array) if is_many else _encode_few(array)
+    except TypeError as error:
+        if "unhashable" not in str(error):
+            raise
+        raise TypeError(
+            f"{_column_name(getattr(values, 'name', None))} holds a list, a dict or the like. "
+            "Each cell of the argument must be a string, a number, a boolean or a blank."
+        ) from error
+
+
+def _encode_many(values: Values) -> tuple[np.ndarray, list[Any]]:
+    # pandas can code blanks itself, but looks for them in a slow pass of its own.
+    codes, found = pd.factorize(values)
+    distinct = [plain(value) for value in found]
+    if (blank := codes < 0).any():
+        place = int(codes[: blank.argmax()].max(initial=-1)) + 1
+        codes = np.r_[:place, place + 1 : len(distinct) + 1, place].take(codes)
+        distinct.insert(place, None)
+    return codes, distinct
+
+
+def _encode_few(array: np.ndarray) -> tuple[np.ndarray, list[Any]]:
     code_of: dict[Any, int] = {}
     items = [None if v is pd.NA or v != v else v for v in array.tolist()]
     codes = np.array([code_of.setdefault(item, len(code_of)) for item in items], dtype=np.intp)
@@ -81,7 +111,8 @@ def encode_labels(labels: Values) -> tuple[np.ndarray, list[Any]]:
     if None in classes:
         row = int(np.argmax(codes == classes.index(None)))
         raise ValueError(
-            f"The label in row {row} (counting from 0) is blank. Fill it in, or leave the row out."
+            f"The label in row {row} (counting from 0) is blank: y contains NaN or None. "
+            "Fill it in, or leave the row out."
         )
     return codes, classes
 
@@ -98,25 +129,34 @@ def label_array(labels: list[Any]) -> np.ndarray:
 
 def as_numbers(values: Values, feature: Any = None) -> np.ndarray:
     """Values as float64, with NaN for a blank."""
+    if isinstance(values, pd.Series) and values.dtype.kind in "iuf":
+        return values.to_numpy(dtype=np.float64, na_value=np.nan)
     array = as_array(values)
     if array.dtype.kind in "biuf":
         return array.astype(np.float64, copy=False)
     try:
         return np.where(pd.isna(array), np.nan, array.astype(object)).astype(np.float64)
-    except (TypeError, ValueError):
-        return np.array([as_number(value, feature) for value in array])
+    except (OverflowError, TypeError, ValueError):
+        return np.array([as_number(plain(value), feature) for value in array])
 
 
 def as_number(value: Any, feature: Any = None) -> float:
     """One value as a float, with NaN for a blank."""
     try:
         return float("nan") if is_blank(value) else float(value)
-    except (TypeError, ValueError):
-        column = "The column" if feature is None else f"Column {plain(feature)!r}"
+    except OverflowError:
         raise ValueError(
-            f"{column} holds {plain(value)!r}, but only a number can be compared with a "
-            "threshold. Put a number there, or leave it blank."
+            f"{_column_name(feature)} holds a number too large for a float. Scale the column down."
         ) from None
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{_column_name(feature)} holds {plain(value)!r}, but only a number can be compared "
+            "with a threshold. Put a number there, or leave it blank."
+        ) from None
+
+
+def _column_name(feature: Any) -> str:
+    return "The column" if feature is None else f"Column {plain(feature)!r}"
 
 
 def group_positions(codes: np.ndarray) -> dict[int, np.ndarray]:

@@ -7,8 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtree_ref.columns import absent_column
-from dtree_ref.values import as_array, as_numbers, label_array, plain, require_same_length
+from dtree_ref.columns import absent_column, as_frame
+from dtree_ref.values import (
+    as_array,
+    as_numbers,
+    encode,
+    encode_labels,
+    label_array,
+    require_same_length,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,40 +39,18 @@ class Schema:
     def _is_plain(self) -> bool:
         return not self.category_ranks and self.features == list(range(len(self.features)))
 
+    def require_width(self, X: Any) -> None:
+        """An array has no names to match by, so a column more or less would shift the others."""
+        if isinstance(X, np.ndarray) and X.ndim == 2 and X.shape[1] != len(self.features):
+            raise ValueError(
+                f"X has {X.shape[1]} columns, but the trees were grown on {len(self.features)}. "
+                "Pass the same columns, in the same order."
+            )
+
     def fits_array(self, X: Any) -> bool:
         """Whether X is an array that can be walked as it is, without the cost of a DataFrame."""
         is_numbers = type(X) is np.ndarray and X.dtype.kind in "biuf"
         return is_numbers and X.shape[1:] == (len(self.features),) and self._is_plain
-
-
-def as_frame(X: Any) -> pd.DataFrame:
-    """X as a DataFrame. The features of an array or a list of rows are named 0, 1, 2, ..."""
-    if not isinstance(X, pd.DataFrame):
-        return _frame_from(X)
-    if not X.columns.is_unique:
-        name = X.columns[X.columns.duplicated()][0]
-        raise ValueError(f"More than one column is named {name!r}. Rename all but one.")
-    return X
-
-
-def _frame_from(X: Any) -> pd.DataFrame:
-    is_list = isinstance(X, list | tuple)
-    if type(X).__module__.startswith("scipy.sparse"):
-        raise TypeError("X is a sparse matrix, which is not supported. Pass X.toarray().")
-    if isinstance(X, dict) and any(map(np.isscalar, X.values())):
-        raise ValueError("X must be a table. For a single row, pass [row].")
-    if isinstance(X, dict) or (is_list and X and isinstance(X[0], dict | pd.Series)):
-        return pd.DataFrame(X)
-    # Without dtype=object, one text column in a list of rows would turn its numbers into text.
-    cells = np.asarray(X, dtype=object if is_list else None)
-    if cells.ndim != 2 and cells.shape != (0,):
-        raise ValueError(
-            "X must be a table with equally many values in each row, but its shape is "
-            f"{cells.shape}. Reshape your data: X.reshape(-1, 1) makes one feature, and [row] "
-            "makes one row."
-        )
-    frame = pd.DataFrame(cells, copy=False)
-    return frame.infer_objects() if cells.dtype == object else frame
 
 
 def number_matrix(frame: pd.DataFrame) -> np.ndarray | None:
@@ -76,43 +61,21 @@ def number_matrix(frame: pd.DataFrame) -> np.ndarray | None:
     return None
 
 
-def column_numbers(column: pd.Series) -> np.ndarray:
-    """The column in float64, with NaN for a blank."""
-    if column.dtype.kind in "iuf":
-        return column.to_numpy(dtype=np.float64, na_value=np.nan)
-    return as_numbers(column, column.name)
-
-
-def column_values(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
-    """The distinct values, then None, and each row's position among them (-1 for a blank)."""
-    is_text = isinstance(column.dtype, pd.StringDtype) and column.dtype.storage == "python"
-    try:
-        codes, found = pd.factorize(np.asarray(column.array) if is_text else column)
-    except TypeError as error:
-        raise TypeError(
-            f"Column {column.name!r} holds a list, a dict or the like. Each cell of the "
-            "argument must be a string, a number, a boolean or a blank."
-        ) from error
-    return codes, [*map(plain, found.tolist()), None]
-
-
 def sorted_labels(y: Any, frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """The classes in order, and each row's position among them."""
     labels = as_array(y)
     require_same_length(X=frame, y=labels)
-    codes, found = pd.factorize(labels)
-    if codes.min() < 0:
-        raise ValueError(
-            f"The label in row {codes.argmin()} (counting from 0) is blank: y contains NaN or "
-            "None. Fill it in, or leave the row out."
-        )
+    if labels.dtype.kind == "c":
+        raise ValueError("Complex data not supported: the labels are complex.")
+    codes, found = encode_labels(labels)
     try:
-        order = np.argsort(found)
+        order = np.array(sorted(range(len(found)), key=found.__getitem__))
     except TypeError as error:
-        kinds = " and ".join(sorted({type(plain(label)).__name__ for label in found}))
-        raise ValueError(f"The labels mix {kinds}. Make them all text or all numbers.") from error
-    classes = label_array(list(found[order])) if labels.dtype == object else found[order]
-    return classes, order.argsort().take(codes)
+        kinds = sorted({type(label).__name__ for label in found})
+        fault = f"mix {' and '.join(kinds)}" if kinds[1:] else f"are {kinds[0]}, which has no order"
+        raise ValueError(f"The labels {fault}. Make them all text or all numbers.") from error
+    classes = label_array(found) if labels.dtype == object else np.array(found, labels.dtype)
+    return classes.take(order), order.argsort().take(codes)
 
 
 def read_rows(schema: Schema, X: Any, asked: list[int]) -> np.ndarray:
@@ -131,9 +94,9 @@ def read_rows(schema: Schema, X: Any, asked: list[int]) -> np.ndarray:
         if (name := schema.features[feature]) not in frame.columns:
             raise absent_column(name, frame.columns)
         if (rank_of := schema.category_ranks.get(feature)) is None:
-            rows[:, feature] = column_numbers(frame[name])
+            rows[:, feature] = as_numbers(frame[name], name)
         else:
-            codes, values = column_values(frame[name])
+            codes, values = encode(frame[name])
             ranks = [rank_of.get(value, len(rank_of)) for value in values]
             np.array(ranks, dtype=float).take(codes, out=rows[:, feature], mode="wrap")
     return rows

@@ -9,7 +9,7 @@ import numpy as np
 from dtree_ref.growth.draws import tree_seeds
 from dtree_ref.growth.grower import grow_batch
 from dtree_ref.growth.inputs import Schema, read_rows
-from dtree_ref.growth.nodes import collector_paused, to_node
+from dtree_ref.growth.nodes import to_node
 from dtree_ref.growth.prediction import Cells
 from dtree_ref.growth.purity import TIE, Purity
 from dtree_ref.growth.routes import Routes, make_routes
@@ -17,7 +17,7 @@ from dtree_ref.growth.runs import lengths_of, ranges, starts_of
 from dtree_ref.growth.settings import Settings
 from dtree_ref.growth.table import Table
 from dtree_ref.growth.trees import Trees, join
-from dtree_ref.node import Node
+from dtree_ref.node import Node, collector_paused
 
 
 @dataclass(frozen=True, eq=False)

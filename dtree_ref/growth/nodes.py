@@ -1,8 +1,5 @@
 """Turn arrays of trees into Nodes, and Nodes into arrays."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,18 +11,6 @@ from dtree_ref.values import in_order, label_array
 from dtree_ref.walking import NO_BRANCH, blank_key
 
 SIDES = {False: 0, True: 1}
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Making many Nodes is several times slower if Python keeps searching them for cycles."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def to_node(schema: Schema, trees: Trees, index: int) -> Node:
@@ -142,4 +127,5 @@ def _category_values(asking: list[Node]) -> dict[Any, list[Any] | None] | None:
             return None
     if numbers & values.keys():
         return None
-    return dict.fromkeys(numbers) | {feature: list(found) for feature, found in values.items()}
+    features = in_order(numbers | values.keys())  # An array's columns then need no rearranging.
+    return {name: list(values[name]) if name in values else None for name in features}

@@ -1,5 +1,6 @@
 """Replace every value by its rank in its column, so that growing handles only small integers."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -7,23 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtree_ref.growth.inputs import (
-    Schema,
-    as_frame,
-    column_numbers,
-    column_values,
-    number_matrix,
-    sorted_labels,
-)
+from dtree_ref.columns import as_frame
+from dtree_ref.growth.inputs import Schema, number_matrix, sorted_labels
 from dtree_ref.growth.kinds import Kind, broad_kinds, group_columns
 from dtree_ref.growth.runs import changes
 from dtree_ref.questions import is_number_column
-from dtree_ref.values import in_order
+from dtree_ref.values import as_numbers, in_order
+from dtree_ref.values import encode as encode_values
 
 # The rank of a blank number. Real numbers are ranked from 1.
 BLANK = 0
 # A column with at most this many ranks has many equal values in any large node.
 FEW_RANKS = 256
+# Past this size, float64 cannot hold every whole number.
+EXACT_INTEGERS = 2**53
 # Every node counts every class, so rows times classes sets the memory that a tree needs.
 MOST_COUNTS = 500_000_000
 
@@ -81,6 +79,8 @@ def encode(X: Any, y: Any) -> Table:
     for feature, column in enumerate(_columns(frame)):
         if isinstance(column, np.ndarray):
             rank, values = _rank_numbers(column, names[feature])
+            if len(values) and max(-values[0], values[-1]) >= EXACT_INTEGERS:
+                _warn_if_rounded(frame.iloc[:, feature], len(values))
             if len(values) <= max(FEW_RANKS, len(frame) // 16):
                 few_values[feature] = values
             if rank.min() == BLANK:
@@ -117,7 +117,7 @@ def _columns(frame: pd.DataFrame) -> Iterator[np.ndarray | pd.Series]:
                 f"Column {name!r} holds dates or times. Turn it into numbers first, such as "
                 "the year or the days since a start, or drop it."
             )
-        yield column_numbers(column) if is_number_column(column) else column
+        yield as_numbers(column, name) if is_number_column(column) else column
 
 
 def _rank_numbers(numbers: np.ndarray, name: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -149,9 +149,19 @@ def _rank_numbers(numbers: np.ndarray, name: Any) -> tuple[np.ndarray, np.ndarra
     return rank, values
 
 
+def _warn_if_rounded(column: pd.Series, n_floats: int) -> None:
+    if column.dtype.kind != "f" and column.nunique() > n_floats:
+        warnings.warn(
+            f"Column {column.name!r} has numbers that differ only past the 15th digit, which a "
+            "threshold cannot tell apart. Subtract the smallest from them all or, if they are "
+            "codes, turn them into text.",
+            stacklevel=4,
+        )
+
+
 def _rank_categories(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
-    codes, found = column_values(column)
-    values = [*in_order(found[:-1]), None]
+    codes, found = encode_values(column)
+    values = [*in_order(value for value in found if value is not None), None]
     rank_of = {value: rank for rank, value in enumerate(values)}
     return _narrow(np.array([rank_of[value] for value in found]), len(values)).take(codes), values
 
@@ -185,5 +195,5 @@ def _distinct_numbers(table: Table, feature: int) -> np.ndarray:
         return table.few_values[feature]
     ranks = table.ranks[:, feature].astype(np.intp)
     values = np.empty(ranks.max() + 1)
-    values[ranks] = column_numbers(table.frame.iloc[:, feature])
+    values[ranks] = as_numbers(table.frame.iloc[:, feature])
     return values[1:]
