@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
@@ -12,25 +11,12 @@ from autograder.checking import Exercise, Question, cases_of
 from autograder.grading.files import Submission
 from autograder.grading.jobs import Job, Sandbox, Step, installed_version
 from autograder.grading.master import Master, names_tested
+from autograder.grading.ordering import BUILTINS, Line, lines_of
 from autograder.grading.reading import looks_like_notebook
 from autograder.grading.rebuilding import Placed
-from autograder.grading.statements import Names, Statement, parse
+from autograder.grading.statements import UNSEEN, Names
 
 MAX_SCRATCH_STATEMENTS = 1_000
-
-
-@dataclass(frozen=True, eq=False)
-class _Line:
-    """A statement, and where it stands."""
-
-    at: int
-    cell: Placed
-    index: int
-    statement: Statement
-
-    @property
-    def role(self) -> str:
-        return self.cell.slot.role if self.cell.slot else "own"
 
 
 class Plan:
@@ -39,7 +25,7 @@ class Plan:
     def __init__(self, cells: list[Placed], master: Master) -> None:
         self.cells, self.master = cells, master
         self.answers = frozenset(name for slot in master.slots for name in slot.names)
-        lines = _without_late_stubs(cells)
+        lines = lines_of(cells)
         self.imported = {n for ln in lines if ln.statement.is_import for n in ln.statement.binds}
         self.lines = self._without_idle_illustrations(lines)
         self.touching = defaultdict(list)
@@ -74,10 +60,10 @@ class Plan:
             if cell.theirs and cell.is_code and _belongs(cell, names, used)
         )
 
-    def _touched(self, line: _Line) -> Names:
+    def _touched(self, line: Line) -> Names:
         return line.statement.binds | (line.statement.alters - self.imported)
 
-    def _without_idle_illustrations(self, lines: list[_Line]) -> list[_Line]:
+    def _without_idle_illustrations(self, lines: list[Line]) -> list[Line]:
         """Going backwards, keep an illustration's statement if later code reads what it sets."""
         others = [line.statement for line in lines if line.role != "illustration"]
         bound = {name for statement in others for name in statement.binds}
@@ -92,11 +78,13 @@ class Plan:
                 wanted |= line.statement.reads
         return kept[::-1]
 
-    def _needed_by(self, names: Names) -> set[_Line]:
-        needed: set[_Line] = set()
+    def _needed_by(self, names: Names) -> set[Line]:
+        needed: set[Line] = set()
         seen, pending = set(names), list(names)
         while pending:
-            for line in self.touching.get(pending.pop(), ()):
+            name = pending.pop()
+            is_known = name in self.touching or name in BUILTINS
+            for line in self.touching.get(name if is_known else UNSEEN, ()):
                 needed.add(line)
                 pending += line.statement.reads - seen
                 seen |= line.statement.reads
@@ -116,7 +104,7 @@ class Plan:
         again = [test for test in self.needs if self._changes_after(test)]
         return steps + [step for test in again for step in self._test_steps(test, seed)]
 
-    def _statement_step(self, line: _Line, kind: Literal["setup", "needed", "scratch"]) -> Step:
+    def _statement_step(self, line: Line, kind: Literal["setup", "needed", "scratch"]) -> Step:
         statement = line.statement
         # Importing the library's version to compare with does not replace an answer.
         defines = statement.binds - self.answers if statement.is_import else statement.binds
@@ -169,25 +157,11 @@ def _belongs(cell: Placed, names: Names, used: set[Placed]) -> bool:
     return cell in used
 
 
-def _without_late_stubs(cells: list[Placed]) -> list[_Line]:
-    """An untouched stub never replaces a definition."""
-    lines, bound = [], set[str]()
-    for at, cell in enumerate(cells):
-        is_test = cell.slot is not None and cell.slot.role == "test"
-        released = parse(cell.answers.released).statements if cell.answers else ()
-        unwritten = {s.text for s in released if "NotImplementedError" in s.reads}
-        for index, statement in enumerate(cell.code.statements):
-            is_stub = statement.is_stub or statement.text in unwritten
-            if is_test or not (statement.checks or is_stub and statement.binds & bound):
-                lines.append(_Line(at, cell, index, statement))
-                bound |= statement.binds
-    return lines
-
-
-def _kind(line: _Line, is_needed: bool, theirs_ran: bool) -> Literal["setup", "needed", "scratch"]:
+def _kind(line: Line, is_needed: bool, theirs_ran: bool) -> Literal["setup", "needed", "scratch"]:
     if line.role == "given" and line.statement.is_import and not theirs_ran:
         return "setup"
-    return "needed" if is_needed or line.statement.is_import or line.role == "given" else "scratch"
+    may_define = line.statement.is_import or UNSEEN in line.statement.binds
+    return "needed" if is_needed or may_define or line.role == "given" else "scratch"
 
 
 def _files(submission: Submission, master: Master) -> dict[str, bytes]:

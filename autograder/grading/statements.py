@@ -6,12 +6,15 @@ import symtable
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 MAX_CELL_CHARACTERS = 100_000
 # These magics only measure or hide what the code under them does.
 _WRAPPERS = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![^\n =])%time[ \t]+")
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+# These give values to names that cannot be read off the statement. It is said to bind UNSEEN.
+_DEFINING = re.compile(r"from \S+ import \*|get_ipython\(\)\.\w+\('(?:run|writefile|file)'")
+UNSEEN = "*"
 
 Names = frozenset[str]
 
@@ -22,7 +25,7 @@ class Statement:
 
     text: str
     binds: Names
-    reads: Names
+    reads_now: Names
     reads_later: Names  # inside a function, so when it is called
     alters: Names  # by a method call, or by assigning to an item or attribute
     calls: Names
@@ -30,6 +33,10 @@ class Statement:
     is_import: bool
     is_stub: bool
     checks: str | None  # the name in check("name")
+
+    @cached_property
+    def reads(self) -> Names:
+        return self.reads_now | self.reads_later
 
 
 @dataclass(frozen=True)
@@ -98,10 +105,12 @@ def _statement(node: ast.stmt) -> Statement:
     alters = frozenset() if is_definition else frozenset(filter(None, map(_altered, parts)))
     inner_reads = frozenset(s.get_name() for s in inner if s.is_referenced())
     defers = is_definition or any(isinstance(part, ast.Lambda) for part in parts)
+    outer_reads = alters | {s.get_name() for s in outer if s.is_referenced()}
+    binds = frozenset(s.get_name() for s in outer + inner if s.is_assigned() or s.is_imported())
     return Statement(
         text,
-        binds=frozenset(s.get_name() for s in outer + inner if s.is_assigned() or s.is_imported()),
-        reads=alters | inner_reads | {s.get_name() for s in outer if s.is_referenced()},
+        binds=binds | {UNSEEN} if _DEFINING.match(text) else binds,
+        reads_now=outer_reads if isinstance(node, ast.FunctionDef) else outer_reads | inner_reads,
         reads_later=inner_reads if defers else frozenset(),
         alters=alters,
         calls=frozenset(_root(p.func) for p in parts if isinstance(p, ast.Call)),

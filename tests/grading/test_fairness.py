@@ -34,6 +34,7 @@ from tests.grading.notebooks import (
 from tests.masters import cell_named, grade_id, notebook_path
 
 STUB = cell_named(blank(), "entropy").source
+HELPER = right("entropy").replace("def entropy", "def helper")
 NUMPY_WARNS = """
 def entropy(labels):
     shares = np.array([*class_shares(labels).values(), 0.0])
@@ -114,7 +115,35 @@ UNHARMED = {
     "magics in the answer": lambda: solved(entropy=f"%%time\n!ls\n{right('entropy')}\nentropy?"),
     "helper below the test": lambda: adding(
         solved(entropy="def entropy(labels):\n    return helper(labels)"),
-        right("entropy").replace("def entropy", "def helper"),
+        HELPER,
+    ),
+    "decorator below": lambda: adding(
+        solved(entropy="@logged\n" + right("entropy")), "def logged(f):\n    return f"
+    ),
+    "annotation imported below": lambda: adding(
+        solved(entropy=right("entropy").replace("(labels):", "(labels: Any):", 1)),
+        "from typing import Any",
+    ),
+    "alias of a helper below": lambda: adding(solved(entropy="entropy = helper"), HELPER),
+    "helper below, its name reused": lambda: adding(
+        solved(entropy="entropy = lambda labels: helper(labels)"), HELPER, "def helper(): return 1"
+    ),
+    "constants in reverse order": lambda: adding(
+        solved(q_surprise_bits="q_surprise_bits = sum(parts)"),
+        "parts = [two]\nparts.append(3)",
+        "two = 2",
+    ),
+    "question from a later answer": lambda: solved(
+        q_entropy_by_hand="q_entropy_by_hand = entropy(list('aabc'))"
+    ),
+    "question from a loop": lambda: solved(
+        q_surprise_bits="q_surprise_bits = 0\nfor n in (2, 3):\n    q_surprise_bits += n"
+    ),
+    "star import below": lambda: adding(
+        solved(entropy=right("entropy").replace("math.", "")), "from math import *"
+    ),
+    "star import, a name of it reused": lambda: adding(
+        solved(q_surprise_bits="from math import *\nq_surprise_bits = round(e) + 2"), "e = 9"
     ),
     "experiment below the test": lambda: adding(solved(), WRONG),
     "question from an illustration's data": lambda: solved(
@@ -212,6 +241,14 @@ def test_a_bad_answer_costs_only_its_own_exercise(answer, status):
     assert lost(result) == {"entropy": 0}
     assert mark(result, "entropy").status == status
     assert mark(result, "entropy").answer == answer
+
+
+def test_a_written_module_outlasts_an_answer_that_ends_python():
+    module = f"%%writefile mine.py\nimport math\n{right('class_shares')}\n{right('entropy')}"
+    notebook = solved(
+        entropy="from mine import entropy", majority="majority = lambda _: os._exit(0)"
+    )
+    assert lost(grade(adding(notebook, "import os", module, before="majority"))) == {"majority": 0}
 
 
 def test_the_last_copy_of_an_answer_counts():
