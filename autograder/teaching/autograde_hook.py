@@ -6,10 +6,11 @@ from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, NbGraderException
+from traitlets import Bool
 
 from autograder.errors import UserError
 from autograder.teaching.coordinator import gradable, grade_class
-from autograder.teaching.course import Course, open_course
+from autograder.teaching.course import CONFIG_FILE, Course, open_course
 from autograder.teaching.marks import standings
 
 
@@ -19,11 +20,18 @@ class ConfinedGrading(NotebookExporter):
     That is the only hook that runs before nbgrader opens a student's files and can stop it.
     """
 
+    enabled = Bool(False, help="Set by `configure(c)`, so false if that never ran.").tag(
+        config=True
+    )
+
     def __init__(self, parent: Autograde, **options: Any) -> None:
         super().__init__(parent=parent, **options)
-        parent.assignments = {}
         try:
             config = open_course(Path(parent.coursedir.root)).config
+            if not (self.enabled or config.ConfinedGrading.get("enabled")):
+                parent.log.warning("%s has no configure(c): grading is NOT confined.", CONFIG_FILE)
+                return
+            parent.assignments = {}
             config.merge(getattr(parent.parent, "cli_config", {}))
             course = Course(parent.coursedir, config)
             for lesson in course.lessons():

@@ -6,10 +6,18 @@ from traitlets.config import Config
 
 from autograder.grading.stubs import ClearAnswers
 
+_HOOK = "autograder.teaching.autograde_hook.ConfinedGrading"
+# nbgrader skips a nbgrader_config.py that fails to load, but still reads this file beside it. So it
+# meets our hook and stops there, where it would have run students' code unconfined.
+BACKSTOP_FILE = "nbgrader_config.json"
+BACKSTOP = {"Autograde": {"exporter_class": _HOOK}}
+
 
 def configure(c: Config) -> None:
     """Settings that follow this call in the file take precedence."""
-    c.Autograde.exporter_class = "autograder.teaching.autograde_hook.ConfinedGrading"
+    c.Autograde.exporter_class = _HOOK
+    c.ConfinedGrading.enabled = True
+    c.ExportApp.plugin_class = "autograder.teaching.export_hook.FinalMarks"
     c.GenerateFeedback.exporter_class = "autograder.teaching.pages.hooks.FeedbackPages"
     c.ExchangeFactory.release_feedback = "autograder.teaching.pages.hooks.ReleasePages"
     c.GenerateAssignment.preprocessors = [

@@ -1,5 +1,6 @@
 """Make a course folder. Doing it again adds what is missing, and overwrites nothing."""
 
+import json
 import logging
 import os
 import re
@@ -12,14 +13,17 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
 from autograder.errors import UserError
+from autograder.teaching.config import BACKSTOP, BACKSTOP_FILE
 from autograder.teaching.course import CONFIG_FILE, SEED_FILE, Course, open_course
 
 _CLONE = Path(__file__).parents[2]
 _CONFIG = """\
 from autograder.teaching.config import configure
+from autograder.teaching.revising import keep_marks
 
 c = get_config()  # noqa: F821
 configure(c)
+keep_marks(c)
 
 c.CourseDirectory.course_id = "{course_id}"
 """
@@ -82,6 +86,8 @@ def _write_config(folder: Path) -> None:
             f"{path} belongs to another course. Choose a new folder, or add these lines to it:\n"
             "    from autograder.teaching.config import configure\n    configure(c)"
         )
+    if not (folder / BACKSTOP_FILE).exists():
+        (folder / BACKSTOP_FILE).write_text(json.dumps(BACKSTOP) + "\n")
 
 
 def _write_seed(path: Path) -> None:

@@ -1,5 +1,6 @@
 """A class in a course folder: what is recorded, and what a regrade keeps."""
 
+import csv
 import json
 import signal
 import sqlite3
@@ -194,6 +195,41 @@ def test_formgraders_button_takes_the_confined_path(course):
     assert api.get_autograded_students(LESSON) == {"a"}
     submit(course, "b", b"")
     assert not api.autograde(LESSON, "b")["success"]
+
+
+def nbgrader(course, *arguments):
+    command = [sys.executable, "-m", "nbgrader", *arguments]
+    return subprocess.run(command, cwd=course.root, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize("fault", ["import not_installed", "c.Sandbox.seconds = ("])
+def test_nbgrader_stops_if_the_settings_do_not_load(course, tmp_path, fault):
+    trace = tmp_path / "ran"
+    submit(course, "a", solved(course, entropy=f"open({str(trace)!r}, 'w')"))
+    settings = course.root / CONFIG_FILE
+    settings.write_text(f"{fault}\n{settings.read_text()}")
+    run = nbgrader(course, "autograde", LESSON)
+    assert run.returncode == 1
+    assert "Mend it and try again" in run.stderr
+    assert not trace.exists()
+
+
+def test_nbgraders_export_gives_only_final_scores(course):
+    submit(course, "right", solved(course))
+    submit(course, "wrote", solved(course, written="Because."))
+    submit(course, "junk", b"")
+    with course.gradebook() as gradebook:
+        gradebook.add_student("absent", last_name="Smith, Jr", first_name="=1")
+    grade_class(course)
+    assert nbgrader(course, "export").returncode == 0
+    rows = list(csv.DictReader((course.root / "grades.csv").read_text().splitlines()))
+    assert [(row["student_id"], row["status"], row["score"]) for row in rows] == [
+        ("absent", "missing", ""),
+        ("junk", "failed", ""),
+        ("right", "graded", str(AUTO)),
+        ("wrote", "needs_marking", ""),
+    ]
+    assert (rows[0]["last_name"], rows[0]["first_name"]) == ("Smith, Jr", "'=1")
 
 
 def test_nothing_of_a_students_is_markup_in_the_graded_notebook(course):
