@@ -18,6 +18,13 @@ for commands in (study, course, lms, reports):
 app.add_typer(hub.app, name="hub")
 
 
+@app.callback()
+def _start_quickly(context: typer.Context) -> None:
+    # jsonschema would spend a second building this optional parser, which only servers may need.
+    if context.invoked_subcommand not in ("learn", "hub"):
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
 def main() -> None:
     try:
         app(prog_name="dtree")

@@ -1,6 +1,5 @@
 """Commands that make a course and grade it."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -52,8 +51,6 @@ def grade(
     ] = None,
 ) -> None:
     """Grade the work in submitted/, and say who needs attention."""
-    # jsonschema would spend a second building this optional parser, which no notebook needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from rich.console import Console
     from rich.progress import track
 

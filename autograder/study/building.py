@@ -3,26 +3,13 @@
 from pathlib import Path
 
 import nbformat
-from nbgrader import preprocessors
 
 from autograder.errors import UserError
-from autograder.grading.stubs import ClearAnswers
-
-_STEPS = (
-    preprocessors.LockCells,
-    ClearAnswers,
-    preprocessors.ClearOutput,
-    preprocessors.ClearHiddenTests,
-    preprocessors.ClearMarkScheme,
-    preprocessors.ComputeChecksums,
-    preprocessors.CheckCellMetadata,
-)
+from autograder.grading.releasing import released_form
 
 
 def student_version(master: Path) -> bytes:
-    notebook = nbformat.read(master, as_version=4)
-    for step in _STEPS:
-        notebook, _ = step().preprocess(notebook, {})
+    _, notebook = released_form(master)
     notebook.metadata = {"kernelspec": notebook.metadata.kernelspec}
     return (nbformat.writes(notebook) + "\n").encode()
 
