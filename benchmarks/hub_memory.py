@@ -26,10 +26,14 @@ def megabytes(processes: list[psutil.Process]) -> float:
     return total / 2**20
 
 
-def run_lesson(student: Visitor, kernel: str, lesson: str) -> None:
+def run_lesson(student: Visitor, lesson: str) -> str:
+    """Run the solved lesson in its own folder, and return the kernel, which is left running."""
+    student.api("PUT", f"api/contents/{lesson}", json={"type": "directory"})
+    kernel = student.start_kernel(lesson)
     cells = [cell.source for cell in master(lesson).cells if cell.cell_type == "code"]
     printed = student.run(kernel, *cells)
     assert "Raised " not in printed and "kernel died" not in printed, printed
+    return kernel
 
 
 def measure(count: int, lesson: str) -> None:
@@ -43,7 +47,7 @@ def measure(count: int, lesson: str) -> None:
         print(f"  each, with no notebook open: {megabytes(site.processes(*names)) / count:.0f} MB")
 
         started, peak = time.monotonic(), 0.0
-        runs = [pool.submit(lambda s: run_lesson(s, s.start_kernel(), lesson), s) for s in students]
+        runs = [pool.submit(run_lesson, s, lesson) for s in students]
         while not all(run.done() for run in runs):
             peak = max(peak, megabytes(site.processes(*names)))
             time.sleep(2)
@@ -61,8 +65,7 @@ def measure(count: int, lesson: str) -> None:
         print("Each further lesson that a student runs and leaves open adds:")
         for other in LESSONS:
             before, student = megabytes(site.processes(names[0])), students[0]
-            kernel = student.start_kernel()
-            run_lesson(student, kernel, other)
+            kernel = run_lesson(student, other)
             print(f"  {other}: {megabytes(site.processes(names[0])) - before:.0f} MB")
             student.api("DELETE", f"api/kernels/{kernel}")
 

@@ -171,3 +171,17 @@ def test_a_certificate_turns_on_https(site):
     trusting = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=certificate))
     web = urllib.request.build_opener(trusting, urllib.request.ProxyHandler({}))
     assert b"Sign in" in web.open(f"https://127.0.0.1:{site.port}/hub/login").read()
+
+
+def test_a_hub_restored_without_its_accounts_gives_everyone_their_files(site):
+    site.stop()
+    (site.home("student01") / "work.txt").write_text("kept")
+    subprocess.run(["/usr/sbin/userdel", f"{site.prefix}student01"], check=True)
+    subprocess.run(["/usr/sbin/userdel", f"{site.prefix}dtree-staff"], check=True)
+    before = site.passwords()
+    site.succeed("init", "--yes")
+    assert {name for name, word in site.passwords().items() if word != before[name]} == {
+        "student01"
+    }
+    assert (site.home("student01") / "work.txt").owner() == f"{site.prefix}student01"
+    assert (site.course / "gradebook.db").owner() == f"{site.prefix}dtree-staff"

@@ -47,8 +47,8 @@ class Visitor:
         reply.raise_for_status()
         return reply.json() if reply.content else None
 
-    def start_kernel(self):
-        return self.api("POST", "api/kernels", json={})["id"]
+    def start_kernel(self, folder=""):
+        return self.api("POST", "api/kernels", json={"path": folder})["id"]
 
     def run(self, kernel, *cells):
         """What the cells print or raise, in turn; or "kernel died"."""
@@ -82,7 +82,10 @@ def _execute(connection, code):
     connection.send(json.dumps(request | {"channel": "shell"}))
     printed = ""
     while True:
-        message = json.loads(connection.recv())
+        frame = connection.recv()
+        if isinstance(frame, bytes):  # a widget's picture
+            continue
+        message = json.loads(frame)
         content = message["content"]
         if content.get("execution_state") in ("restarting", "dead"):
             return "kernel died"
