@@ -18,7 +18,7 @@ from autograder.grading.master import Master, load_master
 from autograder.grading.results import Result
 from autograder.grading.workers import Workers, local_workers
 from autograder.teaching.course import CONFIG_FILE, Course
-from autograder.teaching.marks import find_assignment, store_penalties
+from autograder.teaching.marks import find_assignment, points_of, store_penalties
 from autograder.teaching.recording import Graded, Recorder, graded
 from autograder.teaching.records import read_record
 
@@ -162,18 +162,13 @@ def _masters(course: Course, lesson: str, assignment: api.Assignment) -> list[Ma
 
 def _require_same_points(masters: list[Master], assignment: api.Assignment) -> None:
     ours = {(m.name, s.id, s.points) for m in masters for s in m.slots if s.points is not None}
-    theirs = {
-        (notebook.name, cell.name, cell.max_score)
-        for notebook in assignment.notebooks
-        for cell in notebook.grade_cells + notebook.task_cells
-    }
+    theirs = points_of(assignment)
     same_notebooks = {m.name for m in masters} == {n.name for n in assignment.notebooks}
     if ours != theirs or not same_notebooks:
         cells = ", ".join(sorted({cell for _, cell, _ in ours ^ theirs})) or "its notebooks"
         raise UserError(
             f"The master of {assignment.name} and the gradebook differ in {cells}. Run "
-            f"`nbgrader generate_assignment {assignment.name} --force`. Once work has been graded, "
-            "nbgrader lets points change but not cells: to drop an exercise, give it 0 points."
+            f"`nbgrader generate_assignment {assignment.name} --force`, which keeps your marks."
         )
 
 

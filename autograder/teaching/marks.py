@@ -1,5 +1,6 @@
 """Where each student stands in a lesson, from the gradebook and the records."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -14,6 +15,7 @@ from autograder.teaching.course import Course
 from autograder.teaching.records import Record, read_record
 
 Status = Literal["graded", "needs_marking", "failed", "missing"]
+Points = set[tuple[str, str, float]]  # A notebook, a cell and what it is worth.
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,12 @@ def standings(course: Course, lesson: str) -> list[Standing]:
     Penalties come from nbgrader's late plugin as it is set now, so they follow manual marking.
     """
     with course.gradebook() as gradebook:
-        max_score = find_assignment(gradebook, lesson).max_score
+        points = points_of(find_assignment(gradebook, lesson))
         totals = _totals(course, gradebook, lesson)
         enrolled = set(gradebook.db.scalars(select(api.Student.id)))
     submitters = set(course.submitters(lesson))
     return [
-        _standing(course, lesson, student, student in submitters, totals[student], max_score)
+        _standing(course, lesson, student, student in submitters, totals[student], points)
         for student in sorted(enrolled | submitters)
     ]
 
@@ -81,14 +83,28 @@ def find_assignment(gradebook: api.Gradebook, lesson: str) -> api.Assignment:
         ) from None
 
 
+def points_of(assignment: api.Assignment) -> Points:
+    return {
+        (notebook.name, cell.name, cell.max_score)
+        for notebook in assignment.notebooks
+        for cell in notebook.grade_cells + notebook.task_cells
+    }
+
+
+def deducts_for_lateness(course: Course) -> bool:
+    """Whether the course has a late policy, ours or any other of nbgrader's."""
+    return bool(_penalty(_late_plugin(course), "", 100, timedelta(days=365).total_seconds()))
+
+
 def _standing(
     course: Course,
     lesson: str,
     student: str,
     submitted: bool,
     notebooks: list[_Totals],
-    max_score: float,
+    points: Points,
 ) -> Standing:
+    max_score = round(math.fsum(worth for _, _, worth in points), 6)
     record = read_record(course, lesson, student)
     unmarked = sum(notebook.unmarked for notebook in notebooks)
     marked_by_hand = bool(notebooks) and not unmarked
@@ -98,6 +114,9 @@ def _standing(
         return Standing(student, "failed", max_score, notes=[_ungraded("This", lesson)])
     if record and submitted and record.submission_digest != _digest(course, lesson, student):
         return Standing(student, "failed", max_score, notes=[_ungraded("A newer", lesson)])
+    if record and record.marks and not record.failure and _points_in(record) != points:
+        note = f"The lesson has changed since this was graded. Run `dtree grade {lesson}`."
+        return Standing(student, "failed", max_score, notes=[note])
 
     notes = [*filter(None, [record.failure]), *record.repairs] if record else []
     if record and record.failure and not marked_by_hand:
@@ -121,6 +140,10 @@ def _standing(
     )
 
 
+def _points_in(record: Record) -> Points:
+    return {(mark.notebook, mark.cell, mark.points) for mark in record.marks}
+
+
 def _digest(course: Course, lesson: str, student: str) -> str:
     return course.submission(lesson, student).digest
 
@@ -141,14 +164,18 @@ def _totals(course: Course, gradebook: api.Gradebook, lesson: str) -> dict[str, 
         .where(submission.assignment_id == assignment.id)
         .group_by(submission.id, notebook.id)
     )
-    penalties = AssignLatePenalties(config=course.config)
-    penalties.init_plugin()
-    totals = defaultdict(list)
+    plugin, totals = _late_plugin(course), defaultdict(list)
     for student, time, extension, key, auto, score, unmarked in gradebook.db.execute(query):
         late = _seconds_late(time, assignment.duedate, extension)
-        penalty = _penalty(penalties.plugin_inst, student, score, late)
+        penalty = _penalty(plugin, student, score, late)
         totals[student].append(_Totals(key, auto, score, unmarked, late, penalty))
     return totals
+
+
+def _late_plugin(course: Course) -> Any:
+    penalties = AssignLatePenalties(config=course.config)
+    penalties.init_plugin()
+    return penalties.plugin_inst
 
 
 def _seconds_late(

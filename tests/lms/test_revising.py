@@ -1,0 +1,68 @@
+"""Changing a lesson's cells and points once the gradebook has submissions."""
+
+import nbformat
+from nbformat.v4 import new_code_cell
+
+from autograder.teaching.creating import generate
+from tests.courses import LESSON, mark_by_hand, solved, submit
+from tests.lms.commands import add_roster, dtree, exported, full_marks
+from tests.lms.downloads import ONE
+from tests.masters import cell_named, grade_id
+
+WRITTEN = "written_entropy"
+
+
+def revise(course, original, drop=(), add=(), **points):
+    notebook = nbformat.reads(original, as_version=4)
+    notebook.cells = [cell for cell in notebook.cells if grade_id(cell) not in drop] + list(add)
+    for name, worth in points.items():
+        cell_named(notebook, name).metadata.nbgrader.points = worth
+    nbformat.write(notebook, course.masters(LESSON)[0])
+    generate(course, LESSON)
+
+
+def new_test(name, points):
+    marking = {"grade": True, "solution": False, "locked": True, "task": False}
+    marking |= {"grade_id": name, "points": points, "schema_version": 3}
+    return new_code_cell("assert 1 + 1 == 2", metadata={"nbgrader": marking})
+
+
+def regraded():
+    dtree("grade", LESSON, "--jobs", "1")
+    row = exported()["007"]
+    return float(row["score"]), float(row["max_score"])
+
+
+def test_an_early_extension_does_not_freeze_the_cells(course):
+    add_roster(course, [ONE])
+    dtree("due", LESSON, "2027-03-01 12:00 UTC")
+    dtree("extend", LESSON, "007", "2d")
+    full, original = full_marks(course), course.masters(LESSON)[0].read_text()
+    revise(course, original, drop=["gini", "gini_check"], add=[new_test("more", 7)])
+    assert full_marks(course) == full - 4 + 7
+    assert "007 has 2 days more" in dtree("due", LESSON)
+    assert exported()["007"]["status"] == "missing"
+    submit(course, "007", solved(course))
+    assert regraded() == (full - 4 + 7 - 3, full - 4 + 7)
+
+
+def test_manual_marks_survive_new_points_and_dropped_cells(course):
+    full, original = full_marks(course), course.masters(LESSON)[0].read_text()
+    submit(course, "007", solved(course, written="Model-written."))
+    dtree("grade", LESSON, "--jobs", "1")
+    mark_by_hand(course, "007", WRITTEN, 2, comment="Nearly.")
+    mark_by_hand(course, "007", "gini_check", 1)
+
+    revise(course, original, **{WRITTEN: 6, "entropy_check": 2})
+    stale = exported()["007"]
+    assert stale["score"] == "" and "The lesson has changed" in stale["notes"]
+    assert regraded() == (full + 1 - 2 - 3, full + 1)
+
+    revise(course, original, drop=[WRITTEN], gini_check=0)
+    assert regraded() == (full - 7, full - 7)
+
+    revise(course, original)
+    assert regraded() == (full - 1 - 3, full)
+    with course.gradebook() as gradebook:
+        assert gradebook.find_comment(WRITTEN, "entropy", LESSON, "007").comment == "Nearly."
+    assert not list(course.root.glob("dropped_marks/*/*"))
