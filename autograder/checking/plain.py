@@ -38,6 +38,10 @@ class Indexed(list[Any]):
         self.by_index = dict(pairs)
 
 
+class Tupled(list[Any]):
+    """A tuple, which differs from a list only in how it is shown."""
+
+
 class Unordered(list[Any]):
     """A set, whose members are in no order that an answer could rely on."""
 
@@ -82,6 +86,8 @@ class _Encoder:
         if isinstance(value, Mapping | pd.Series):
             pairs = [self.each(pair, nesting) for pair in value.items()]
             return {"dict" if isinstance(value, Mapping) else "series": pairs}
+        if isinstance(value, tuple):
+            return {"tuple": self.each(value, nesting)}
         if isinstance(value, (*_SEQUENCES, MappingView)):
             return self.each(value, nesting)
         if isinstance(value, Set):
@@ -104,6 +110,8 @@ def decode(encoded: Any) -> Any:
             return dict(_decode_pairs(pairs))
         case {"series": pairs}:
             return Indexed(_decode_pairs(pairs))
+        case {"tuple": list(members)}:
+            return Tupled(decode(members))
         case {"set": list(members)}:
             return Unordered(decode(members))
         case {"node": list(parts)}:

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, wraps
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -69,13 +69,26 @@ class _Attempt:
             for name, right in exercise.uses.items()
             if callable(namespace.get(name)) and namespace[name] is not right
         }
+        self.right_helpers = {
+            name: self.noting_calls(right) if name in self.own_helpers else right
+            for name, right in exercise.uses.items()
+        }
+        self.helper_was_called = False
         self.outcomes: dict[int, Outcome] = {}
         self.position = 0
         self.delegated_to = ""
         self.output = _Output()
 
+    def noting_calls(self, helper: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(helper)
+        def noted(*args: Any, **kwargs: Any) -> Any:
+            self.helper_was_called = True
+            return helper(*args, **kwargs)
+
+        return noted
+
     def report(self, cases: Sequence[Case]) -> Report:
-        helpers = {**self.exercise.uses, "input": _refuse_input}
+        helpers = {**self.right_helpers, "input": _refuse_input}
         with _silenced(self.output), _bound(self.namespace, helpers):
             overrun = watch(self.steps(cases), self.is_theirs)
         outcomes = dict(self.outcomes)
@@ -92,9 +105,9 @@ class _Attempt:
         # Tracing is slow, so only the first example and the first generated case are traced.
         traced = {0, len(self.exercise.examples)}
         for position, case in enumerate(cases):
-            self.position = position
+            self.position, self.helper_was_called = position, False
             outcome = self.outcomes[position] = self.outcome(case, position in traced)
-            if self.own_helpers and self.seems_wrong(case, outcome):
+            if self.helper_was_called and self.seems_wrong(case, outcome):
                 yield
                 self.retry_with_own_helpers(case, position in traced)
             if self.delegated_to or outcome.stopped:
@@ -106,7 +119,7 @@ class _Attempt:
         # Not a `with`: after a halt, only the watching thread may touch the namespace.
         self.namespace.update(self.own_helpers)
         outcome = self.outcome(case, traced)
-        self.namespace.update(self.exercise.uses)
+        self.namespace.update(self.right_helpers)
         if outcome.finished and not self.seems_wrong(case, outcome):
             self.outcomes[self.position] = outcome
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from autograder.checking.plain import Unordered, plain
+from autograder.checking.plain import Tupled, Unordered, plain
 from dtree_ref import Node
 
 MAX_LINES = 30
@@ -29,8 +29,8 @@ def show_argument(value: Any) -> str:
 def show(value: Any, digits: int = 3) -> str:
     """A plain value as text, with floats rounded to `digits` places.
 
-    >>> show({"yes": 2 / 3, "no": [1.0, None]})
-    "{'yes': 0.667, 'no': [1.0, None]}"
+    >>> show(plain({"yes": 2 / 3, "no": (1.0, None)}))
+    "{'yes': 0.667, 'no': (1.0, None)}"
     """
     if isinstance(value, Node) and value.branches:
         lines = list(islice(_outline(value, digits, ""), MAX_LINES + 1))
@@ -61,6 +61,8 @@ def _inline(value: Any, digits: int) -> str:
         return repr(round(value, digits) + 0.0)
     if isinstance(value, list):
         items = ", ".join(_inline(item, digits) for item in value)
+        if isinstance(value, Tupled):
+            return f"({items}{',' * (len(value) == 1)})"
         return f"{{{items}}}" if isinstance(value, Unordered) else f"[{items}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{k!r}: {_inline(v, digits)}" for k, v in value.items()) + "}"

@@ -218,3 +218,11 @@ def remaining_entropy(values, labels):
     return sum(len(g) / len(labels) * entropy(g) for g in groups if isinstance(g, list))
 """
     assert checked(source, "remaining_entropy")["result"] is None
+
+
+def test_an_answer_that_calls_no_helper_is_called_once_for_each_case():
+    source = "calls = []\ndef class_shares(x): pass\ndef entropy(x): calls.append(x); return 7"
+    namespace = execute(source, {})
+    exercise = checks.find("entropy")
+    checks.run(exercise, checks.cases_of(exercise), namespace)
+    assert len(namespace["calls"]) == len(checks.cases_of(exercise))

@@ -127,7 +127,7 @@ EXERCISE = Exercise(
         Mistake(
             "pair_returned",
             "You return the two sides as a pair. Put them in a dict, each under its answer.",
-            when=every_failure(lambda t: type(t.returned) is list and len(t.returned) == 2),
+            when=every_failure(lambda t: isinstance(t.returned, list) and len(t.returned) == 2),
         ),
         Mistake(
             "key_not_started",
