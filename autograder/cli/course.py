@@ -1,10 +1,13 @@
 """Commands that make a course and grade it."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from autograder.cli.shared import Lesson, open_lesson, progress
 
 app = typer.Typer()
 _PANEL = "Teaching"
@@ -22,22 +25,22 @@ def init(
 ) -> None:
     """Make an nbgrader course folder, with the lessons ready to hand out."""
     from autograder.teaching.creating import create_course
-    from autograder.teaching.roster import enrol, read_roster
+    from autograder.teaching.lms.enrolling import enrol_roster
+    from autograder.teaching.roster import read_roster
 
     students = read_roster(roster) if roster else []
     course = create_course(folder, solutions)
-    with course.writing(), course.gradebook() as gradebook:
-        added = enrol(gradebook, students)
+    enrolment = enrol_roster(course, students) if roster else []
     print(f"The course is in {course.root}, with these lessons: {', '.join(course.lessons())}.")
-    if roster:
-        print(f"Students on the roster: {len(students)}, of whom {len(added)} new.")
+    for line in enrolment:
+        print(line)
     print("Hand out the notebooks in release/. Keep the rest private: it holds the solutions.")
-    print("Put work in submitted/STUDENT/LESSON/, and run `dtree grade LESSON` in the course.")
+    print("When work comes in, run `dtree import LESSON FILE` and `dtree grade LESSON` there.")
 
 
 @app.command(rich_help_panel=_PANEL)
 def grade(
-    lesson: Annotated[str, typer.Argument(help="Such as 01_entropy, entropy or 1.")],
+    lesson: Lesson,
     jobs: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="How many to run at once; default: one a core."),
@@ -51,31 +54,16 @@ def grade(
     ] = None,
 ) -> None:
     """Grade the work in submitted/, and say who needs attention."""
-    from rich.console import Console
-    from rich.progress import track
-
     from autograder.grading.workers import cluster_workers, local_workers
     from autograder.teaching.coordinator import grade_class, sandbox_of
-    from autograder.teaching.course import open_course
     from autograder.teaching.marks import standings
     from autograder.teaching.summary import summarise
 
-    course, console = open_course(), Console(stderr=True)
-    lesson = course.find_lesson(lesson)
+    course, lesson = open_lesson(lesson)
     sandbox = replace(sandbox_of(course), confined=False) if unconfined else sandbox_of(course)
     with cluster_workers(scheduler) if scheduler else local_workers(jobs, sandbox) as workers:
+        track = partial(progress, "Grading")
         run = grade_class(
-            course,
-            lesson,
-            force=force,
-            sandbox=sandbox,
-            workers=workers,
-            track=lambda students: track(
-                students,
-                "Grading",
-                console=console,
-                transient=True,
-                disable=not console.is_terminal,
-            ),
+            course, lesson, force=force, sandbox=sandbox, workers=workers, track=track
         )
     print(*summarise(lesson, run, standings(course, lesson)), sep="\n")

@@ -2,16 +2,21 @@
 
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from autograder.cli.shared import Lesson, open_lesson, progress
 from autograder.errors import UserError
+
+if TYPE_CHECKING:
+    from autograder.teaching.course import Course
 
 app = typer.Typer()
 _PANEL = "Teaching"
-Lesson = Annotated[str, typer.Argument(metavar="LESSON", help="Such as 01_entropy, or 1.")]
 
 
 @app.command("import", rich_help_panel=_PANEL)
@@ -36,10 +41,6 @@ def import_(
     ] = False,
 ) -> None:
     """Unpack a Canvas, Moodle, Blackboard or Brightspace download into submitted/."""
-    from rich.console import Console
-    from rich.progress import track
-
-    from autograder.teaching.course import open_course
     from autograder.teaching.lms.accounts import tell_import
     from autograder.teaching.lms.importing import Options, import_download
 
@@ -47,17 +48,8 @@ def import_(
     if not all(sender and student for sender, _, student in pairs):
         raise UserError("--match takes a sender and a student, as in --match 4021=student01.")
     options = Options(plain, {sender: student for sender, _, student in pairs}, timezone, times)
-    course, console = open_course(), Console(stderr=True)
-    lesson = course.find_lesson(lesson)
-    result = import_download(
-        course,
-        lesson,
-        download,
-        options,
-        lambda attempts: track(
-            attempts, "Importing", console=console, transient=True, disable=not console.is_terminal
-        ),
-    )
+    course, lesson = open_lesson(lesson)
+    result = import_download(course, lesson, download, options, partial(progress, "Importing"))
     _say(tell_import(result, lesson))
 
 
@@ -74,32 +66,39 @@ def export(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")
     ] = None,
     scale: Annotated[bool, typer.Option(help="Scale marks to what the column is out of.")] = True,
+    allow_untimed: Annotated[
+        bool,
+        typer.Option("--allow-untimed", help="Fill in work that may be late but has no time."),
+    ] = False,
 ) -> None:
     """Write the lesson's marks as CSV, or fill them into a copy of your LMS's gradebook."""
     from autograder.teaching import exporting
-    from autograder.teaching.course import open_course
     from autograder.teaching.lms.accounts import tell_filling, tell_lateness
     from autograder.teaching.lms.filling import fill
     from autograder.teaching.lms.gradebooks import find_column, read_gradebook
     from autograder.teaching.lms.ledger import read_ledger
+    from autograder.teaching.lms.untimed import find_untimed
 
     if column and not into:
         raise UserError("--column names a column of a gradebook. Give that file with --into.")
-    course = open_course()
-    lesson = course.find_lesson(lesson)
+    course, lesson = open_lesson(lesson)
     marks = exporting.current_marks(course, lesson)
+    untimed = find_untimed(course, lesson, marks)
+    if allow_untimed:
+        untimed = replace(untimed, held=set())
     account: list[str] = []
     if into:
         book, students = read_gradebook(into), exporting.students_of(course, marks)
-        at = find_column(book, lesson, column)
-        filled = fill(book, at, marks, students, read_ledger(course, lesson), scale=scale)
+        at, ledger = find_column(book, lesson, column), read_ledger(course, lesson)
+        filled = fill(book, at, marks, students, ledger, scale=scale, held=untimed.held)
         data = filled.data
         account += tell_filling(filled, book.sheet.header[at])
-        account += tell_lateness(marks, exporting.untimed(course, lesson, marks))
         if not output and sys.stdout.isatty():
             output = exporting.name_for_copy(into, lesson)
     else:
-        data = exporting.marks_csv(marks)
+        data = exporting.marks_csv(marks, untimed.flagged)
+    if into or untimed.held:
+        account += tell_lateness(marks, untimed)
     if output:
         exporting.write_marks(output, data, into)
         account.append(f"Wrote {output}.")
@@ -115,24 +114,17 @@ def due(
         list[str] | None,
         typer.Argument(metavar="[WHEN]", help="Such as 2027-03-01 23:59 Europe/London, or none."),
     ] = None,
-    timezone: Annotated[
-        str, typer.Option(metavar="ZONE", help="Such as America/New_York. It is remembered.")
-    ] = "",
 ) -> None:
     """Set a lesson's due date, or show it with its extensions."""
-    from autograder.teaching.course import open_course
     from autograder.teaching.deadlines import deadline_of, set_due_date
     from autograder.teaching.late_policy import late_policy
     from autograder.teaching.lms.accounts import tell_deadline, tell_policy
 
-    if timezone and not when:
-        raise UserError("--timezone goes with a date, as in `dtree due 1 2027-03-01 23:59`.")
-    course = open_course()
-    lesson = course.find_lesson(lesson)
+    course, lesson = open_lesson(lesson)
     if when:
-        set_due_date(course, lesson, " ".join(when), timezone)
+        set_due_date(course, lesson, " ".join(when))
     _say([*tell_deadline(lesson, deadline_of(course, lesson)), tell_policy(late_policy(course))])
-    _say_lateness(lesson)
+    _say_lateness(course, lesson)
 
 
 @app.command(rich_help_panel="Deadlines")
@@ -166,25 +158,22 @@ def extend(
     ],
 ) -> None:
     """Give one student more time, before or after they hand in."""
-    from autograder.teaching.course import open_course
     from autograder.teaching.deadlines import deadline_of, set_extension
     from autograder.teaching.lms.accounts import tell_deadline
 
-    course = open_course()
-    lesson = course.find_lesson(lesson)
+    course, lesson = open_lesson(lesson)
     set_extension(course, lesson, student, " ".join(until))
     _say(tell_deadline(lesson, deadline_of(course, lesson)))
-    _say_lateness(lesson)
+    _say_lateness(course, lesson)
 
 
-def _say_lateness(lesson: str) -> None:
-    from autograder.teaching.course import open_course
-    from autograder.teaching.exporting import current_marks, untimed
+def _say_lateness(course: "Course", lesson: str) -> None:
     from autograder.teaching.lms.accounts import tell_lateness
+    from autograder.teaching.lms.untimed import find_untimed
+    from autograder.teaching.marks import standings
 
-    course = open_course()
-    marks = current_marks(course, lesson)
-    _say(tell_lateness(marks, untimed(course, lesson, marks)))
+    marks = standings(course, lesson)
+    _say(tell_lateness(marks, find_untimed(course, lesson, marks)))
 
 
 def _say(lines: Iterable[str], err: bool = False) -> None:

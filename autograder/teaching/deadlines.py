@@ -14,7 +14,7 @@ from autograder.teaching.lms.stamps import update_stamps
 from autograder.teaching.marks import find_assignment, store_penalties
 from autograder.teaching.roster import Student, enrol, enrolled
 from autograder.teaching.sheets import name_keys, squeeze
-from autograder.teaching.times import find_zone, read_deadline, read_length, show_time
+from autograder.teaching.times import read_deadline, read_length, show_time
 from autograder.teaching.zones import read_zones, write_zones
 
 
@@ -36,13 +36,12 @@ def deadline_of(course: Course, lesson: str) -> Deadline:
         return Deadline(assignment.duedate, read_zones(course).of_deadline(lesson), extensions)
 
 
-def set_due_date(course: Course, lesson: str, when: str, zone: str = "") -> None:
-    """`when` is a date with a time, or "none"."""
-    find_zone(zone)
+def set_due_date(course: Course, lesson: str, when: str) -> None:
+    """`when` is a date with a time and a zone, or "none"."""
     with course.writing():
         zones, due = read_zones(course), None
         if when.strip().lower() != "none":
-            due, zone = read_deadline(when, zone or zones.of_deadline(lesson))
+            due, zone = read_deadline(when, zones.of_deadline(lesson))
             zones.deadlines.pop(lesson, None)
             zones.deadlines[lesson] = zone
         elif extended := deadline_of(course, lesson).extensions:

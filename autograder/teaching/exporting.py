@@ -2,47 +2,29 @@
 
 import csv
 import re
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Collection, Iterable
 from io import StringIO
 from itertools import count
 from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.teaching.course import Course
-from autograder.teaching.deadlines import deadline_of
 from autograder.teaching.lms.filling import show_number
-from autograder.teaching.lms.ledger import Ledger, read_ledger
-from autograder.teaching.lms.stamps import current_stamp
 from autograder.teaching.marks import Standing, standings, store_penalties
 from autograder.teaching.roster import Student, enrolled
 from autograder.teaching.sheets import one_line
 
 COLUMNS = ("student", "status", "auto_score", "score", "max_score", "notes")
-LATE_UNTIMED = "Canvas marked it late but not by how long, so nothing was deducted."
+_LATE_UNTIMED = "Canvas marked it late but not by how long, so nothing was deducted."
 # Where a cell could start, also for a spreadsheet that splits this file at semicolons.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
 def current_marks(course: Course, lesson: str) -> list[Standing]:
-    """The standings, with the lateness that only the LMS knows of added to their notes."""
+    """The standings, once the penalties in the gradebook have followed any manual marking."""
     with course.writing():
         store_penalties(course, lesson)
-        marks, ledger = standings(course, lesson), read_ledger(course, lesson)
-    return [
-        replace(standing, notes=[*standing.notes, LATE_UNTIMED])
-        if _is_late_untimed(course, lesson, standing, ledger)
-        else standing
-        for standing in marks
-    ]
-
-
-def untimed(course: Course, lesson: str, marks: Iterable[Standing]) -> list[str]:
-    """The students whose work cannot be held against the lesson's due date."""
-    if deadline_of(course, lesson).due is None:
-        return []
-    with_work = (standing.student for standing in marks if standing.status != "missing")
-    return [student for student in with_work if not current_stamp(course, lesson, student)]
+        return standings(course, lesson)
 
 
 def students_of(course: Course, marks: Iterable[Standing]) -> list[Student]:
@@ -51,15 +33,14 @@ def students_of(course: Course, marks: Iterable[Standing]) -> list[Student]:
     return [known.get(standing.student, Student(standing.student)) for standing in marks]
 
 
-def marks_csv(marks: Iterable[Standing]) -> bytes:
+def marks_csv(marks: Iterable[Standing], flagged_late: Collection[str] = ()) -> bytes:
     text = StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(COLUMNS)
     for mark in marks:
         scores = map(show_number, (mark.auto_score, mark.score, mark.max_score))
-        writer.writerow(
-            [as_text(mark.student), mark.status, *scores, as_text(" ".join(mark.notes))]
-        )
+        notes = [*mark.notes, _LATE_UNTIMED] if mark.student in flagged_late else mark.notes
+        writer.writerow([as_text(mark.student), mark.status, *scores, as_text(" ".join(notes))])
     return text.getvalue().encode()
 
 
@@ -88,9 +69,3 @@ def write_marks(path: Path, data: bytes, original: Path | None = None) -> None:
         path.write_bytes(data)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Give -o another name.") from None
-
-
-def _is_late_untimed(course: Course, lesson: str, standing: Standing, ledger: Ledger) -> bool:
-    entry = ledger.get(standing.student)
-    is_late = entry is not None and entry.late and standing.status != "missing"
-    return is_late and not current_stamp(course, lesson, standing.student)

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 from autograder.errors import UserError
 from autograder.teaching.sheets import bare_id, cell, find_columns, open_sheet, squeeze
-from dtree_ref.spreadsheet import Sheet
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
+
+    from dtree_ref.spreadsheet import Sheet
 
 # Headings without case, spaces or punctuation; the earlier is preferred.
 USERNAMES = ("username", "sisloginid", "loginid", "login", "netid", "userid", "user")

@@ -1,17 +1,25 @@
 """What rosters and gradebooks share: reading a sheet, finding a column, comparing names."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.errors import UserError
-from dtree_ref.spreadsheet import Sheet, SpreadsheetError, read_sheet
+
+if TYPE_CHECKING:
+    from dtree_ref.spreadsheet import Sheet
 
 MAX_SHEET_BYTES = 20_000_000
 
 
 def open_sheet(path: Path, is_header: Callable[[list[str]], bool], *, skip_spaces: bool) -> Sheet:
+    # dtree_ref brings pandas with it, which commands that read no sheet need not wait for.
+    from dtree_ref.spreadsheet import SpreadsheetError, read_sheet
+
     try:
         return read_sheet(
             path,

@@ -4,8 +4,10 @@ from collections import Counter
 
 from autograder.teaching.coordinator import Run
 from autograder.teaching.marks import Standing
+from autograder.teaching.sheets import one_line
 
 _MAX_LISTED = 20
+_TO_MARK = "Waiting for you to mark in Formgrader (`jupyter lab`, then the Nbgrader menu):"
 _STATUSES = {
     "graded": "graded",
     "needs_marking": "need marking",
@@ -23,27 +25,33 @@ def summarise(lesson: str, run: Run, standings: list[Standing]) -> list[str]:
     unchanged = f", and {len(run.unchanged)} had not changed" if run.unchanged else ""
     totals = ", ".join(f"{counts[key]} {words}" for key, words in _STATUSES.items() if counts[key])
     failed = [f"{s.student}: {s.notes[0]}" for s in standings if s.status == "failed"]
-    repaired = [
-        f"{s.student}: {' '.join(s.record.repairs)}"
-        for s in standings
-        if s.record and s.record.repairs and s.status != "failed"
-    ]
-    lines = [
+    return [
         f"{lesson}: {len(run.graded)} marked in this run{unchanged}. In all: {totals}.",
         *_section("Could not be graded, so there is no score:", failed, len(failed)),
-        *_section("Graded after repairs:", repaired, _MAX_LISTED),
-        *_names("Waiting for you to mark in Formgrader:", standings, "needs_marking"),
+        *_section("Graded after repairs:", _repairs(standings), _MAX_LISTED),
+        *_names(_TO_MARK, standings, "needs_marking"),
         *_names("Nothing handed in:", standings, "missing"),
         "",
         f"`dtree export {lesson}` lists every mark and note.",
     ]
-    # A file's name could hold codes that a terminal obeys.
-    return ["".join(c if c.isprintable() else "?" for c in line) for line in lines]
+
+
+def _repairs(standings: list[Standing]) -> list[str]:
+    """A repair that much of the class needed is given once, so that it hides no other."""
+    repairs = {s.student: s.record.repairs for s in standings if s.record and s.status != "failed"}
+    counts = Counter(note for notes in repairs.values() for note in notes)
+    common = {note: count for note, count in counts.items() if count > _MAX_LISTED}
+    own = {student: [n for n in notes if n not in common] for student, notes in repairs.items()}
+    return [
+        *(f"{count} students: {note}" for note, count in common.items()),
+        *(f"{student}: {' '.join(notes)}" for student, notes in own.items() if notes),
+    ]
 
 
 def _section(heading: str, entries: list[str], limit: int) -> list[str]:
     more = [f"and {len(entries) - limit} more"] if len(entries) > limit else []
-    return ["", heading, *(f"  {entry}" for entry in [*entries[:limit], *more])] if entries else []
+    shown = [f"  {one_line(entry)}" for entry in [*entries[:limit], *more]]
+    return ["", heading, *shown] if entries else []
 
 
 def _names(heading: str, standings: list[Standing], status: str) -> list[str]:

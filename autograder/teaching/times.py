@@ -98,7 +98,7 @@ def read_deadline(text: str, zone: str) -> tuple[datetime, str]:
             f"Cannot use {text!r}: {error}. Write it like '2027-03-01 23:59 Europe/London'."
         ) from None
     if not zone:
-        raise UserError(f"{text!r} needs a time zone. Add one, as in --timezone America/New_York.")
+        raise UserError(f"{text!r} needs a time zone. Put one after it, such as Europe/London.")
     if to_utc(clock, zone) != to_utc(clock.replace(fold=1), zone):
         raise UserError(
             f"The clocks change in {zone} at {text!r}, so that time comes twice or never. "

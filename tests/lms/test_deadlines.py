@@ -78,7 +78,7 @@ def test_each_change_updates_the_marks_and_spares_manual_ones(course):
         cell = gradebook.find_submission(LESSON, "007").notebooks[0].grades[1].name
     mark_by_hand(course, "007", cell, 2)
     for command, days_late, penalty in [
-        (["due", LESSON, "2027-03-01", "14:00", "--timezone", "Europe/Paris"], 2, 0),
+        (["due", LESSON, "2027-03-01", "14:00", "Europe/Paris"], 2, 0),
         (["late", "10%"], 2, 2),
         (["extend", LESSON, "007", "1d"], 1, 1),
         (["late", "--grace", "24h"], 1, 0),

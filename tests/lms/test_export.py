@@ -1,5 +1,6 @@
 import csv
 import random
+from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 
@@ -66,6 +67,47 @@ def test_canvass_late_flag_reaches_the_notes(course):
     import_files({path_in("canvas", ONE, late=True): "5"})
     record_scores(course)
     assert "Canvas marked it late" in exported()["onestudent-4101"]["notes"]
+
+
+def test_a_mark_that_may_lose_a_penalty_waits_for_its_time(course):
+    add_roster(course, CLASS)
+    files = {path_in("canvas", ONE, late=True): "10", path_in("canvas", TWO): "8"}
+    import_files(files)
+    record_scores(course)
+    dtree("due", "1", "2027-03-01 12:00 UTC")
+    check_filled(course, "canvas", {ONE: "10", TWO: "8"})
+    dtree("late", "10")
+    said = check_filled(course, "canvas", {ONE: "", TWO: "8"})
+    assert "may be late and has no time (1)" in said and "--allow-untimed" in said
+    assert "Marked late by Canvas" in dtree("export", "1")
+    assert export_into("id,Entropy\n007,\n", "--allow-untimed")[0] == b"id,Entropy\n007,10\n"
+    Path("times.csv").write_text("id,submitted\n007,2027-03-02 13:00\n")
+    assert "No submission time" not in import_files(files, "--times", "times.csv")
+    assert "no time" not in check_filled(course, "canvas", {ONE: "8", TWO: "8"})
+    assert "not by the due date here (1): 007" in dtree("due", "1", "2027-04-01")
+
+
+def test_moodles_marks_wait_for_times_under_a_late_policy(graded):
+    dtree("late", "10")
+    check_filled(graded, "moodle", {ONE: "7.5", TWO: "0"})
+    dtree("due", "1", "2027-03-01 12:00 UTC")
+    check_filled(graded, "moodle", {ONE: "", TWO: ""})
+
+
+def test_a_renamed_student_is_not_called_missing(graded):
+    said = check_filled(graded, "moodle", {replace(ONE, last="Other"): "", TWO: "0"})
+    assert "is not the download's" in said and "nothing was handed in" not in said
+
+
+def test_a_column_with_no_total_is_pointed_out(graded):
+    assert f"Marks are out of {full_marks(graded):g}." in export_into("id,Entropy\n007,\n")[1]
+
+
+def test_ids_that_lost_their_zeros_are_refused(course):
+    import_scores("blackboard", {ONE: 5, TWO: 6})
+    record_scores(course)
+    with pytest.raises(UserError, match="line 2 has the id 7 where the course has 007"):
+        export_into("Username,01_entropy |9\n7,\ns_two,\n")
 
 
 @pytest.mark.parametrize("text", ["=1+1", " +1", "-1", "@A1", "\t=1", "a;=1", 'a;"=1', "\r=1"])

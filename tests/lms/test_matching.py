@@ -6,6 +6,7 @@ import pytest
 
 from autograder.errors import UserError
 from autograder.teaching.creating import generate
+from autograder.teaching.lms.enrolling import enrol_roster
 from autograder.teaching.roster import Student, enrol
 from tests.courses import LESSON, mark_by_hand
 from tests.lms.commands import (
@@ -31,6 +32,7 @@ from tests.lms.downloads import (
     Person,
     as_exported,
     gradebook_rows,
+    path_in,
 )
 
 
@@ -156,3 +158,26 @@ def test_in_a_class_full_of_namesakes_nobody_gets_anothers_mark(course, lms):
     given = {person: float(mark) for person, mark in zip(people, marks, strict=True) if mark}
     assert given and given.items() <= work.items()
     assert given == work or lms == "brightspace"
+
+
+def test_namesakes_in_doubt_are_not_called_absent(course):
+    add_roster(course, [ONE, TWIN_A, TWIN_B])
+    assert "Nothing handed in (1): 007\n" in import_scores("canvas", {TWIN_A: 1, TWIN_B: 2})
+
+
+def test_a_notebook_under_another_ending_is_not_called_missing(course):
+    text = '{"cells": [{"cell_type": "code"}]}'
+    assert "no notebook" not in import_files({path_in("canvas", ONE, "work.json"): text})
+
+
+def test_the_same_class_under_other_ids_is_not_enrolled_twice(course):
+    add_roster(course, CLASS)
+    with pytest.raises(UserError, match="'Student One' is 007, not u4101"):
+        enrol_roster(course, [Student(f"u{p.number}", p.first, p.last) for p in CLASS])
+    assert student_ids(course) == ["007", "s3", "s_two"]
+
+
+def test_a_late_roster_says_what_to_import_again(course):
+    import_scores("canvas", dict.fromkeys(CLASS, 1))
+    told = enrol_roster(course, [Student(p.username, p.first, p.last) for p in CLASS])
+    assert told[-1].endswith("import again: 01_entropy.")

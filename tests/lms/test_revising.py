@@ -3,7 +3,11 @@
 import nbformat
 from nbformat.v4 import new_code_cell
 
+from autograder.teaching.coordinator import Run
 from autograder.teaching.creating import generate
+from autograder.teaching.marks import Standing
+from autograder.teaching.records import Record
+from autograder.teaching.summary import summarise
 from tests.courses import LESSON, mark_by_hand, solved, submit
 from tests.lms.commands import add_roster, dtree, exported, full_marks
 from tests.lms.downloads import ONE
@@ -66,3 +70,11 @@ def test_manual_marks_survive_new_points_and_dropped_cells(course):
     with course.gradebook() as gradebook:
         assert gradebook.find_comment(WRITTEN, "entropy", LESSON, "007").comment == "Nearly."
     assert not list(course.root.glob("dropped_marks/*/*"))
+
+
+def test_a_repair_that_everyone_needed_hides_no_other():
+    repairs = {f"s{n:02}": ["Dropped cell."] for n in range(30)}
+    repairs["s29"].append("Cut off.")
+    marks = [Standing(s, "graded", 1, record=Record(repairs=r)) for s, r in repairs.items()]
+    said = "\n".join(summarise(LESSON, Run(list(repairs), []), marks))
+    assert "repairs:\n  30 students: Dropped cell.\n  s29: Cut off.\n" in said

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from autograder.teaching.deadlines import Deadline
-from autograder.teaching.exporting import LATE_UNTIMED
 from autograder.teaching.late_policy import DailyPenalty
 from autograder.teaching.lms.filling import Filled, show_number
-from autograder.teaching.lms.formats import BRIGHTSPACE, PLAIN
+from autograder.teaching.lms.formats import BRIGHTSPACE, CANVAS, PLAIN
 from autograder.teaching.lms.importing import Arrival, Imported
+from autograder.teaching.lms.untimed import Untimed
 from autograder.teaching.marks import Standing
 from autograder.teaching.sheets import one_line
 from autograder.teaching.times import show_length, show_time
@@ -19,12 +19,15 @@ _NO_MARK = {
     "failed": "No mark, as the work was not graded; plain `dtree export` says why",
     "missing": "No mark, as nothing was handed in",
     "doubt": "No mark, as the row may be someone else; settle it with `dtree import --match`",
+    "differs": "No mark, as the row's id or name is not the download's; fetch both again",
     "excused": "No mark, as the gradebook excuses them",
+    "untimed": "No mark, as the work may be late and has no time",
 }
 
 
 def tell_import(result: Imported, lesson: str) -> Iterator[str]:
-    arrivals, counts = result.arrivals, Counter(arrival.outcome for arrival in result.arrivals)
+    arrivals = sorted(result.arrivals, key=lambda arrival: arrival.match.student.id)
+    counts = Counter(arrival.outcome for arrival in arrivals)
     source = "Plain files" if result.lms == PLAIN else f"{result.lms} download"
     tally = ", ".join(f"{count} {outcome}" for outcome, count in sorted(counts.items()))
     yield f"{source} for {lesson}: {_count(len(arrivals), 'submission')} ({tally})."
@@ -38,7 +41,7 @@ def tell_import(result: Imported, lesson: str) -> Iterator[str]:
     yield from _in_a_line("Not imported", students("not imported"))
     yield from _listed("Notes", [f"{a.match.student.id}: {n}" for a in arrivals for n in a.notes])
     yield from _listed(
-        "Not matched; to settle one, import again with `--match SENDER=STUDENT`",
+        "Not matched, but kept; to say who, import again with `--match SENDER=STUDENT`",
         [_doubt(a) for a in arrivals if a.match.doubt and a.outcome != "not imported"],
     )
     # Brightspace adds an index of its own.
@@ -46,10 +49,11 @@ def tell_import(result: Imported, lesson: str) -> Iterator[str]:
     yield from _listed(
         "Files left out", [f"{m.path}: {m.fault or 'it names no single student'}" for m in strays]
     )
-    yield from _in_a_line("Marked late by Canvas", [s for s, e in result.ledger.items() if e.late])
+    ledger = sorted(result.ledger.items())
+    yield from _in_a_line("Marked late by Canvas", [student for student, e in ledger if e.late])
     yield from _in_a_line("Nothing handed in", result.absent)
     if timed := [entry for entry in result.ledger.values() if entry.clock]:
-        untimed = [student for student, entry in result.ledger.items() if not entry.clock]
+        untimed = [student for student, e in ledger if not e.clock and (e.late or e.lms != CANVAS)]
         yield from _in_a_line("No submission time", untimed)
         if not all(entry.zone for entry in timed):
             zone = result.zone or "this computer's zone, until a due date gives one"
@@ -83,15 +87,19 @@ def tell_policy(policy: DailyPenalty | None) -> str:
     )
 
 
-def tell_lateness(marks: list[Standing], untimed: list[str]) -> Iterator[str]:
+def tell_lateness(marks: list[Standing], untimed: Untimed) -> Iterator[str]:
     late = [f"{m.student} (-{round(m.penalty, 2):g})" for m in marks if m.penalty]
-    yield from _in_a_line("Late penalties", late)
-    flagged = [mark.student for mark in marks if LATE_UNTIMED in mark.notes]
-    yield from _in_a_line("Marked late by Canvas, with no time and so no penalty here", flagged)
-    if untimed:
+    yield from _in_a_line("Late penalties, in the lesson's points", late)
+    yield from _in_a_line("Marked late by Canvas, with no time and so no penalty", untimed.flagged)
+    yield from _in_a_line("Marked late by Canvas, but not by the due date here", untimed.disputed)
+    if untimed.unknown:
+        count = _count(len(untimed.unknown), "submission")
+        yield f"With no time to hold against the due date, and so no penalty: {count}."
+    if untimed.held:
         yield (
-            f"With no time to hold against the due date: {_count(len(untimed), 'submission')}. "
-            "To add times, import again with --times FILE (for Moodle, its worksheet)."
+            "`dtree export --into` leaves those marks blank until you import again with --times "
+            "FILE: Moodle's worksheet, or a CSV with the columns id and submitted. To let them "
+            "through with no penalty, export with --allow-untimed."
         )
 
 
@@ -105,8 +113,11 @@ def tell_filling(result: Filled, heading: str) -> Iterator[str]:
             if result.scaled
             else f"Marks are not scaled, though {sizes}."
         )
+    if not result.out_of:
+        yield f"Marks are out of {show_number(full)}. The file gives no total to scale them to."
     for reason, heading in _NO_MARK.items():
-        yield from _listed(heading, result.skipped.get(reason, []))
+        rows = result.skipped.get(reason, [])
+        yield from _in_a_line(heading, rows, "; ") if len(rows) > 20 else _listed(heading, rows)
     yield from _listed("Changed from the gradebook's mark", result.changed)
     yield from _in_a_line("With work here, but no row of their own", result.rowless)
 
@@ -119,5 +130,5 @@ def _listed(heading: str, items: list[str]) -> Iterable[str]:
     return [f"{heading} ({len(items)}):", *(f"  {one_line(i)}" for i in items)] if items else []
 
 
-def _in_a_line(heading: str, items: list[str]) -> Iterable[str]:
-    return [one_line(f"{heading} ({len(items)}): {', '.join(items)}")] if items else []
+def _in_a_line(heading: str, items: list[str], between: str = ", ") -> Iterable[str]:
+    return [one_line(f"{heading} ({len(items)}): {between.join(items)}")] if items else []

@@ -1,10 +1,14 @@
 """Write marks into one column of a gradebook's text, leaving every other byte as it was."""
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from io import StringIO
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from autograder.errors import UserError
 from autograder.teaching.lms.formats import BRIGHTSPACE, MOODLE
@@ -14,7 +18,9 @@ from autograder.teaching.lms.rows import match_rows
 from autograder.teaching.marks import Standing
 from autograder.teaching.roster import Student
 from autograder.teaching.sheets import cell, squeeze
-from dtree_ref.spreadsheet import Sheet
+
+if TYPE_CHECKING:
+    from dtree_ref.spreadsheet import Sheet
 
 _EXCUSED = {"ex", "excused", "exempt", "exempted", "na"}
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
@@ -27,7 +33,7 @@ class Filled:
     full_marks: float = 0
     out_of: float | None = None  # The column's maximum, if the gradebook gives one.
     scaled: bool = False
-    # Rows by the reason that they got no mark: a status, "doubt" or "excused".
+    # Rows by the reason that they got no mark: a status, "doubt", "differs", "excused", "untimed".
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     changed: list[str] = field(default_factory=list)  # Rows that held another mark.
     rowless: list[str] = field(default_factory=list)  # Students with work and no row.
@@ -41,13 +47,16 @@ def fill(
     ledger: Ledger,
     *,
     scale: bool = True,
+    held: Collection[str] = (),
 ) -> Filled:
+    """Students in `held` get no mark, as it may yet lose a late penalty."""
     with_work = {s.student: s for s in standings if s.status != "missing"}
     matches = match_rows(book, students, with_work, ledger)
+    rowless = sorted(with_work.keys() - matches.students.values())
+    _check_zeros(book, matches.students, rowless, ledger)
     if with_work and not matches.students and not matches.doubts:
         raise UserError(f"No row of {book.sheet.name} is a student with work. {_advice(book)}")
-    result = Filled(out_of=_out_of(book, column, is_needed=scale))
-    result.rowless = sorted(with_work.keys() - matches.students.values())
+    result = Filled(out_of=_out_of(book, column, is_needed=scale), rowless=rowless)
     full = result.full_marks = max((standing.max_score for standing in standings), default=0)
     factor = result.out_of / full if scale and result.out_of and full else 1
     result.scaled, point, marks = factor != 1, _decimal_point(book.sheet), {}
@@ -57,10 +66,14 @@ def fill(
         label = f"{row.label}, which stays {old}" if old else row.label
         if row.at in matches.doubts:
             result.skipped["doubt"].append(f"{label}: {' or '.join(matches.doubts[row.at])}?")
+        elif row.at in matches.differing:
+            result.skipped["differs"].append(f"{label}: {' or '.join(matches.differing[row.at])}?")
         elif squeeze(old) in _EXCUSED:
             result.skipped["excused"].append(label)
         elif standing is None or standing.score is None:
             result.skipped[standing.status if standing else "missing"].append(label)
+        elif standing.student in held:
+            result.skipped["untimed"].append(label)
         else:
             result.count += 1
             mark = round(max(0, standing.score) * factor, 2)
@@ -74,6 +87,21 @@ def fill(
 
 def show_number(number: float | None) -> str:
     return "" if number is None else f"{number:z.6f}".rstrip("0").rstrip(".")
+
+
+def _check_zeros(
+    book: Gradebook, matched: Collection[int], rowless: list[str], ledger: Ledger
+) -> None:
+    """A spreadsheet saves 007 as 7, which the LMS would not know either."""
+    ids = [*rowless, *(ledger[student].key for student in rowless if student in ledger)]
+    padded = {text.lstrip("0"): text for text in ids if re.fullmatch(r"0\d+", text)}
+    for row in book.rows:
+        if row.at not in matched and (short := next((i for i in row.ids if i in padded), None)):
+            raise UserError(
+                f"{book.sheet.name}, line {book.sheet.lines[row.at]} has the id {short} where the "
+                f"course has {padded[short]}. A spreadsheet drops leading zeros when it saves: "
+                "export the gradebook from the LMS again, and give that file as it came."
+            )
 
 
 def _out_of(book: Gradebook, column: int, is_needed: bool) -> float | None:

@@ -1,14 +1,19 @@
 """An LMS's exported gradebook: whose it is, who is in each row, and which column is a lesson's."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.errors import UserError
 from autograder.teaching import roster
 from autograder.teaching.lms.formats import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, PLAIN
 from autograder.teaching.sheets import bare_id, cell, find_columns, open_sheet, squeeze, words
-from dtree_ref.spreadsheet import Sheet
+
+if TYPE_CHECKING:
+    from dtree_ref.spreadsheet import Sheet
 
 _IDS = ("id", *roster.USERNAMES, *roster.NUMBERS, *roster.EMAILS)
 _NAMES = (*roster.FULL_NAMES, *roster.FIRST_NAMES, *roster.LAST_NAMES)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from autograder.errors import UserError
 from autograder.grading.files import digest_of
+from autograder.grading.reading import looks_like_notebook
 from autograder.teaching.course import Course
 from autograder.teaching.lms.archive import (
     Member,
@@ -108,7 +109,8 @@ def import_download(
             result.ledger = with_times(result.ledger, times, students)
             write_ledger(course, lesson, result.ledger)
         update_stamps(course)
-        result.absent = sorted({s.id for s in students} - set(course.submitters(lesson)))
+        in_doubt = {student for match in matches.values() for student in match.candidates}
+        result.absent = sorted({s.id for s in students} - {*course.submitters(lesson), *in_doubt})
     return result
 
 
@@ -244,6 +246,6 @@ def _read_files(attempt: Attempt) -> dict[str, bytes]:
         return files
     if any(map(is_notebook, attempt.files)):
         return {}
-    if files:
+    if files and not any(looks_like_notebook(name, data) for name, data in files.items()):
         attempt.notes.append(f"handed in no notebook, only {', '.join(files)}")
     return files

@@ -54,10 +54,10 @@ def write_ledger(course: Course, lesson: str, ledger: Ledger) -> None:
     save(folder / _LEDGER_FILE, json.dumps(stored, indent=1).encode())
 
 
-def feedback_path(ledger: Ledger, student: str, filename: str = "feedback.html") -> str:
-    """Where a student's file goes in a zip for the LMS, given `read_ledger(course, lesson)`.
+def feedback_path(ledger: Ledger, student: str) -> str:
+    """Where a student's page goes in a zip for the LMS, given `read_ledger(course, lesson)`.
 
     Work that did not come from an LMS gets a folder named for the student.
     """
     entry = ledger.get(student)
-    return (entry and entry.return_prefix or f"{student}/") + filename
+    return (entry and entry.return_prefix or f"{student}/") + "feedback.html"

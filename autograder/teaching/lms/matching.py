@@ -22,6 +22,7 @@ class Match:
     provisional: bool = False  # The id was made up from the download.
     chosen: bool = False
     doubt: str = ""  # Why the sender is not taken to be someone on the roster.
+    candidates: tuple[str, ...] = ()  # Who on the roster they may be.
 
 
 def index(students: Iterable[Student], keys: Callable[[Student], set[str]]) -> dict[str, set[str]]:
@@ -146,12 +147,13 @@ class _Class:
             if not is_someone_else and student.id not in self.has_a_key and self.take(student.id):
                 return self.known(student.id, sender)
         doubt = _STRANGER if self.has_roster else ""
-        if on_roster := sorted(found - self.made_up):
+        if on_roster := tuple(sorted(found - self.made_up)):
             doubt = f"may be {' or '.join(on_roster)}, but the name is not theirs alone"
         if own and self.take(own):
-            return Match(Student(own), provisional=True, doubt=doubt)
+            return Match(Student(own), provisional=True, doubt=doubt, candidates=on_roster)
         new_id = self._new_id(sender, is_unique=not found and not has_namesake)
-        return Match(self._described(new_id, sender), provisional=True, doubt=doubt)
+        student = self._described(new_id, sender)
+        return Match(student, provisional=True, doubt=doubt, candidates=on_roster)
 
     def known(self, student: str, sender: Upload) -> Match:
         is_new = student not in self.students

@@ -27,10 +27,6 @@ def place(course: Course, lesson: str, student: str, files: Mapping[str, bytes])
     _move(staging, folder)
 
 
-def replaced_folder(course: Course, lesson: str) -> Path:
-    return imports_folder(course, lesson) / "replaced"
-
-
 def hand_over(course: Course, lesson: str, old: str, new: str) -> None:
     """Give the work that was imported as one student's to another, with its marks and comments."""
     with course.gradebook() as gradebook:
@@ -79,7 +75,8 @@ def _submission(
 
 
 def _set_aside(course: Course, lesson: str, student: str, folder: Path) -> None:
-    places = (replaced_folder(course, lesson) / student / str(number) for number in count(1))
+    replaced = imports_folder(course, lesson) / "replaced" / student
+    places = (replaced / str(number) for number in count(1))
     _move(folder, next(path for path in places if not (path.exists() or path.is_symlink())))
 
 

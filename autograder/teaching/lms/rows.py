@@ -16,6 +16,8 @@ from autograder.teaching.sheets import name_keys, words
 class RowMatches:
     students: dict[int, str] = field(default_factory=dict)  # By the row's position.
     doubts: dict[int, list[str]] = field(default_factory=dict)  # Whom each other row may be.
+    # Rows that share only their id in the LMS, or only their name, with a sender who has no row.
+    differing: dict[int, list[str]] = field(default_factory=dict)
 
 
 def match_rows(
@@ -61,6 +63,11 @@ def match_rows(
     named_ids = {student.id.casefold() for student in students if student.name}
     for candidates in (keyed, identified, named):
         _pair(book.rows, candidates, result)
+    rowless = keys.keys() - result.students.values()
+    for row in (row for row in book.rows if row.at not in result.students):
+        alike = {by_key.get(row.key.casefold(), ""), *look_up(by_name, name_keys(row.name))}
+        if alike & rowless:
+            result.differing[row.at] = sorted(alike & rowless)
     return result
 
 

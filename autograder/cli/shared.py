@@ -1,0 +1,29 @@
+"""What the commands on a course's lesson have in common."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from autograder.teaching.course import Course
+
+T = TypeVar("T")
+Lesson = Annotated[str, typer.Argument(metavar="LESSON", help="Such as 01_entropy, entropy or 1.")]
+
+
+def open_lesson(typed: str) -> "tuple[Course, str]":
+    """The course that holds the current folder, and the lesson's exact name."""
+    from autograder.teaching.course import open_course
+
+    course = open_course()
+    return course, course.find_lesson(typed)
+
+
+def progress(label: str, items: list[T]) -> Iterable[T]:
+    """The items, with a progress bar if standard error is a terminal."""
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    return track(items, label, console=console, transient=True, disable=not console.is_terminal)
