@@ -27,6 +27,7 @@ class Plan:
         self.answers = frozenset(name for slot in master.slots for name in slot.names)
         lines = lines_of(cells)
         self.imported = {n for ln in lines if ln.statement.is_import for n in ln.statement.binds}
+        self.effects = _effects_of_helpers(lines, self.answers)
         self.lines = self._without_idle_illustrations(lines)
         self.touching = defaultdict(list)
         for line in self.lines:
@@ -61,7 +62,10 @@ class Plan:
         )
 
     def _touched(self, line: Line) -> Names:
-        return line.statement.binds | (line.statement.alters - self.imported)
+        statement, altered = line.statement, line.statement.alters
+        for helper in statement.calls & statement.reads_now & self.effects.keys():
+            altered |= self.effects[helper] | statement.passes - self.answers
+        return statement.binds | (altered - self.imported)
 
     def _without_idle_illustrations(self, lines: list[Line]) -> list[Line]:
         """Going backwards, keep an illustration's statement if later code reads what it sets."""
@@ -155,6 +159,16 @@ def _belongs(cell: Placed, names: Names, used: set[Placed]) -> bool:
         is_shown = cell.slot is not None or cell.is_attempt
         return bool(cell.answers.names & names and is_shown or cell.code.defines & names)
     return cell in used
+
+
+def _effects_of_helpers(lines: list[Line], answers: Names) -> dict[str, Names]:
+    """The global names that a call of each of the student's own functions may set or fill."""
+    return {
+        name: line.statement.alters_later | line.statement.binds - {name}
+        for line in lines
+        if line.cell.theirs and line.statement.is_definition
+        for name in line.statement.binds - answers
+    }
 
 
 def _kind(line: Line, is_needed: bool, theirs_ran: bool) -> Literal["setup", "needed", "scratch"]:

@@ -28,9 +28,12 @@ class Statement:
     reads_now: Names
     reads_later: Names  # inside a function, so when it is called
     alters: Names  # by a method call, or by assigning to an item or attribute
+    alters_later: Names
+    passes: Names  # the arguments, if the statement is only a call
     calls: Names
     imports: Names  # modules, at any depth
     is_import: bool
+    is_definition: bool
     is_stub: bool
     checks: str | None  # the name in check("name")
 
@@ -102,7 +105,8 @@ def _statement(node: ast.stmt) -> Statement:
     inner = [s for table in _nested(top) for s in table.get_symbols() if s.is_global()]
     parts = list(ast.walk(node))
     is_definition = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
-    alters = frozenset() if is_definition else frozenset(filter(None, map(_altered, parts)))
+    altered = frozenset(filter(None, map(_altered, parts)))
+    alters = frozenset() if is_definition else altered
     inner_reads = frozenset(s.get_name() for s in inner if s.is_referenced())
     defers = is_definition or any(isinstance(part, ast.Lambda) for part in parts)
     outer_reads = alters | {s.get_name() for s in outer if s.is_referenced()}
@@ -113,9 +117,12 @@ def _statement(node: ast.stmt) -> Statement:
         reads_now=outer_reads if isinstance(node, ast.FunctionDef) else outer_reads | inner_reads,
         reads_later=inner_reads if defers else frozenset(),
         alters=alters,
+        alters_later=altered & inner_reads,
+        passes=_passed(node),
         calls=frozenset(_root(p.func) for p in parts if isinstance(p, ast.Call)),
         imports=frozenset(module for part in parts for module in _modules(part)),
         is_import=is_import,
+        is_definition=is_definition,
         is_stub=_is_stub(node),
         checks=_checked_name(node),
     )
@@ -135,11 +142,20 @@ def _root(node: ast.AST) -> str:
 
 def _altered(node: ast.AST) -> str:
     match node:
+        case ast.Expr(ast.IfExp(body=value) | ast.ListComp(elt=value)):
+            return _altered(ast.Expr(value))
         case ast.Expr(ast.Call(ast.Attribute() as target)) | ast.AugAssign(target):
             return _root(target)
         case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
             return _root(node)
     return ""
+
+
+def _passed(node: ast.stmt) -> Names:
+    match node:
+        case ast.Expr(ast.Call(args=args)):
+            return frozenset(arg.id for arg in args if isinstance(arg, ast.Name))
+    return frozenset()
 
 
 def _modules(node: ast.AST) -> list[str]:

@@ -30,6 +30,7 @@ MAX_WRITTEN_MB = 50
 MAX_NEW_FILES = 200
 MAX_REPLY_BYTES = 1_000_000
 _POLL_SECONDS = 0.05
+_BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 def require_confinement(sandbox: Sandbox) -> None:
@@ -214,8 +215,12 @@ class _Guard(threading.Thread):
 
 
 def _is_waiting_to_run(process: psutil.Process) -> bool:
-    busy = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-    return sys.platform == "linux" and process.status() in busy
+    """Any thread counts: a check runs the answer in one, while the main thread sleeps."""
+    for thread in process.threads() if sys.platform == "linux" else ():
+        with suppress(psutil.NoSuchProcess):
+            if psutil.Process(thread.id).status() in _BUSY:
+                return True
+    return False
 
 
 def _is_overfull(folder: Path, job: Job) -> bool:

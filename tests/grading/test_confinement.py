@@ -195,9 +195,31 @@ def test_an_endless_answer_costs_only_itself(short_limits, body):
     assert mark(result, "entropy").status == "too_slow"
 
 
-def test_a_slow_statement_that_an_answer_needs_is_given_time(short_limits):
-    answer = "import time\nq_pure_group = time.sleep(0.8) or 0"
+@pytest.mark.parametrize(
+    "work",
+    [
+        "found = [time.sleep(0.8) or 0]",
+        "def fill(items):\n    items.append(time.sleep(0.8) or 0)\nfill(found)",
+        "def fill():\n    found.append(time.sleep(0.8) or 0)\nfill()",
+        "def fill():\n    global found\n    found = [time.sleep(0.8) or 0]\nfill()",
+        "[found.append(time.sleep(0.8) or n) for n in range(1)]",
+    ],
+)
+def test_a_slow_statement_that_an_answer_needs_is_given_time(short_limits, work):
+    answer = f"import time\nfound = []\n{work}\nq_pure_group = found[0]"
     assert lost(grade(solved(q_pure_group=answer))) == {}
+
+
+def test_a_thread_that_wants_the_processor_is_not_taken_for_asleep():
+    code = "import threading; threading.Thread(target=lambda: print() or sum(range(10**9))).start()"
+    with subprocess.Popen([sys.executable, "-uc", code], stdout=subprocess.PIPE) as busy:
+        busy.stdout.readline()
+        process = psutil.Process(busy.pid)
+        while process.status() != psutil.STATUS_SLEEPING:
+            time.sleep(0.01)
+        wants_it = any(supervising._is_waiting_to_run(process) for _ in range(100))
+        busy.kill()
+    assert wants_it
 
 
 def test_a_forged_reply_earns_nothing():
