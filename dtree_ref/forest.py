@@ -72,9 +72,15 @@ class Forest:
 
     @cached_property
     def _model_of_nodes(self) -> Model | None:
+        """Turning Nodes into arrays takes longer than most predictions, so it is done once."""
         with collector_paused():
             arrays = from_nodes(self.trees)
         return Model(*arrays) if arrays else None
+
+    def prepared(self) -> "Forest":
+        """This forest, with the work done that would otherwise slow its first prediction."""
+        _ = self.model or self._model_of_nodes
+        return self
 
     def __repr__(self) -> str:
         n_trees = len(self.seeds or self.trees)
@@ -115,6 +121,8 @@ def grow_many(table: Table, settings: Settings, seeds: np.ndarray, n_jobs: int |
     n_workers = _count_workers(n_jobs)
     # A large forest takes much memory anyway, so it can afford larger batches.
     batch_rows = min(max(BATCH_ROWS, len(seeds) * table.n_rows // 4), 4 * BATCH_ROWS)
+    if table.is_lopsided:  # Its trees are deep and thin, so most of their levels are small.
+        batch_rows = 4 * BATCH_ROWS
     batch_rows = min(batch_rows, BATCH_KEYS // max(settings.n_drawn, table.n_classes))
     rounds = math.ceil(len(seeds) / max(1, batch_rows // table.n_rows) / n_workers)
     batches = np.array_split(seeds, min(rounds * n_workers, len(seeds)))

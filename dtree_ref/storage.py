@@ -91,7 +91,8 @@ def _build(model: Any) -> Node | Forest:
         return trees[0]
     if model.get("kind") == "forest":
         score = from_json_value(model.get("oob_accuracy"))
-        return Forest.from_trees(trees, oob_accuracy=None if score is None else float(score))
+        score = None if score is None else float(score)
+        return Forest.from_trees(trees, oob_accuracy=score).prepared()
     raise ValueError("it holds neither one tree nor a forest")
 
 

@@ -91,8 +91,10 @@ def blank_key(node: Node) -> Any:
         return True
     if node.blank_branch is not None:
         return bool(node.blank_branch)
-    sizes = {bool(key): sum(child.counts.values()) for key, child in node.branches.items()}
-    return sizes.get(True, 0) > sizes.get(False, 0) if any(sizes.values()) else NO_BRANCH
+    sizes = [0, 0]
+    for key, child in node.branches.items():
+        sizes[bool(key)] = sum(child.counts.values())
+    return sizes[True] > sizes[False] if any(sizes) else NO_BRANCH
 
 
 def predict(tree: Node, X: pd.DataFrame) -> np.ndarray:

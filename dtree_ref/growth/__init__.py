@@ -7,8 +7,9 @@ The steps, by module:
     grower               the loop over levels:
       level                the open nodes and their rows
       choosing, draws      draw each node's features, and pick its question
+      variation            find the columns that are constant in a node, to skip them
       scoring, block       cut a level into blocks, and score each in the cheaper of two ways:
-        counting             count the rows into cells, for columns with few values
+        counting, cells      count the rows into cells, for columns with few values
         sorting, sweeping    sort the rows, for columns with many
       splitting            send the rows down to the next level
     trees, nodes         grown trees as arrays, and as Nodes

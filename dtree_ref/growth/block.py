@@ -1,5 +1,6 @@
 """A block: some nodes of a level, unpacked so that a few columns can be scored for each."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from dtree_ref.growth.kinds import Kind
 from dtree_ref.growth.level import Level
 from dtree_ref.growth.purity import count_type
-from dtree_ref.growth.runs import up_to
+from dtree_ref.growth.runs import lengths_of, read_cells
 from dtree_ref.growth.table import Table
 
 # About this many (row, column) keys are worked on at a time, which keeps them in cache.
@@ -25,6 +26,7 @@ class Block(NamedTuple):
     kind: Kind
     has_blanks: bool  # whether any number in the table is blank
     sizes: np.ndarray  # (nodes,) in a type that holds their squares
+    counts: np.ndarray  # (nodes, classes) by the table's numbering of the classes
     lengths: np.ndarray  # (nodes,)
     starts: np.ndarray  # (nodes,)
     rows: np.ndarray  # (rows,) positions in the table
@@ -47,6 +49,7 @@ def make_block(table: Table, level: Level, kind: Kind) -> Block:
         kind,
         table.has_blanks,
         sizes,
+        level.counts,
         level.lengths,
         level.starts,
         rows,
@@ -56,18 +59,38 @@ def make_block(table: Table, level: Level, kind: Kind) -> Block:
     )
 
 
-def read_ranks(block: Block, columns: np.ndarray, rows: slice) -> np.ndarray:
+def in_pieces(block: Block, n_rows: int) -> Iterator[tuple[slice, Block]]:
+    """Runs of nodes with about this many rows, each as a block. A large node comes in parts."""
+    if len(block.rows) <= n_rows * 1.5:
+        yield slice(None), block
+        return
+    for begin in range(0, len(block.rows), n_rows):
+        rows = slice(begin, min(begin + n_rows, len(block.rows)))
+        first, last = block.starts.searchsorted((begin, rows.stop - 1), "right") - 1
+        nodes = slice(first, last + 1)
+        edges = np.append(block.starts[nodes], rows.stop) - begin
+        edges[0] = 0
+        piece = block._replace(
+            lengths=lengths_of(edges),
+            starts=edges[:-1],
+            rows=block.rows[rows],
+            classes=block.classes[rows],
+            weights=None if block.weights is None else block.weights[rows],
+        )
+        yield nodes, piece
+
+
+def read_ranks(block: Block, columns: np.ndarray) -> np.ndarray:
     """(slots, rows) ranks. `columns` is (slots, nodes), or (slots, 1) if the nodes share them."""
-    ranks, positions = block.kind.ranks, block.rows[rows]
-    if columns.shape[1] == 1 and np.array_equal(columns[:, 0], up_to(ranks.shape[1])):
-        return ranks.take(positions, axis=0).T  # Whole rows copy fastest.
-    offsets = np.multiply(positions, ranks.shape[1], dtype=np.intp)
-    if columns.shape[1] == 1:
-        return ranks.take(columns + offsets)
-    lengths = block.lengths
-    if len(positions) < len(block.rows):
-        ends = np.minimum(block.starts + lengths, rows.stop)
-        lengths = np.maximum(ends - np.maximum(block.starts, rows.start), 0)
-    cells = columns.repeat(lengths, axis=1)
-    cells += offsets
-    return ranks.take(cells)
+    ranks = block.kind.ranks
+    if columns.shape[1] > 1:
+        return read_cells(ranks, block.rows, columns, block.lengths)
+    if ranks.flags.c_contiguous and are_all_columns(block, columns):
+        return ranks.take(block.rows, axis=0).T  # Whole rows copy fastest.
+    return read_cells(ranks, block.rows, columns, None)
+
+
+def are_all_columns(block: Block, columns: np.ndarray) -> bool:
+    """Whether the nodes share every column of the block's kind, in order."""
+    shape = block.kind.ranks.shape[1], 1
+    return columns.shape == shape and columns.ravel().tolist() == list(range(len(columns)))

@@ -10,15 +10,24 @@ from dtree_ref.growth.scoring import score_columns
 from dtree_ref.growth.settings import Settings
 from dtree_ref.growth.splitting import Questions
 from dtree_ref.growth.table import Table
+from dtree_ref.growth.variation import Variation, find_variation
 
 
 def choose_questions(table: Table, level: Level, settings: Settings) -> Questions:
     features = draw_features(level.seeds, settings.n_drawn, table.n_features)
-    scores, blanks_high = _score_features(table, level, features, settings)
+    draws = settings.n_drawn < table.n_features
+    # Finding the constant columns costs about as much for each word as scoring two columns.
+    skips = draws and table.is_lopsided and table.packed.words.shape[1] <= len(features) / 2 + 1
+    if skips:
+        scores, blanks_high = _score_varying(table, level, features, settings)
+    else:
+        scores, blanks_high = _score_features(table, level, features, settings)
     merits = scores[GAIN] / scores[SPREAD] if settings.use_ratio else scores[GAIN]
     first_best = (merits >= merits.max(axis=0) - TIE).argmax(axis=0)
     questions = _pick(first_best, features, scores, blanks_high)
-    if settings.n_drawn < table.n_features and questions.features.min() < 0:
+    # With leaves of any size, a feature that varies can always be asked.
+    is_settled = not draws or (skips and settings.min_leaf == 1)
+    if not is_settled and questions.features.min() < 0:
         _draw_on(table, level, settings, questions)
     return questions
 
@@ -27,10 +36,45 @@ def _score_features(
     table: Table, level: Level, features: np.ndarray, settings: Settings
 ) -> tuple[np.ndarray, np.ndarray]:
     """The scores of each (slot, node), and whether its blanks are best put with the high values."""
+    if table.has_blanks and features.shape[1] == 1:
+        return _score_with_twins(table, level, features, _twins(table, features), settings)
     scores = score_columns(table, level, features, settings)
     if not table.has_blanks:
         return scores, np.zeros(scores.shape[1:], dtype=bool)
-    twins = score_columns(table, level, np.append(table.twins, -1).take(features), settings)
+    return _better_twin(scores, score_columns(table, level, _twins(table, features), settings))
+
+
+def _score_varying(
+    table: Table, level: Level, features: np.ndarray, settings: Settings
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same, skipping constant columns. A node that drew only those gets a new first feature."""
+    variation = _variation(table, level)
+    varies = variation.in_columns(features)
+    if len(stuck := (~varies.any(axis=0)).nonzero()[0]):
+        options = variation.in_nodes(stuck, table.n_features)
+        features[0, stuck] = draw_one(_next_seeds(table, level.seeds.take(stuck)), options)
+        varies[0, stuck] = True
+    columns = np.where(varies, features, -1)
+    if not table.has_blanks:
+        return _score_features(table, level, columns, settings)
+    twins = _twins(table, columns)
+    twins[~variation.in_columns(twins)] = -1
+    return _score_with_twins(table, level, columns, twins, settings)
+
+
+def _score_with_twins(
+    table: Table, level: Level, features: np.ndarray, twins: np.ndarray, settings: Settings
+) -> tuple[np.ndarray, np.ndarray]:
+    """One pass for both, which is faster unless it leaves many of a full block's slots empty."""
+    scores = score_columns(table, level, np.concatenate([features, twins]), settings)
+    return _better_twin(scores[:, : len(features)], scores[:, len(features) :])
+
+
+def _twins(table: Table, features: np.ndarray) -> np.ndarray:
+    return np.append(table.twins, -1).take(features)
+
+
+def _better_twin(scores: np.ndarray, twins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     tied = twins[GAIN] >= scores[GAIN] - TIE
     high = (twins[GAIN] > scores[GAIN] + TIE) | (tied & (twins[LOWER] < scores[LOWER]))
     return np.where(high, twins, scores), high
@@ -55,14 +99,15 @@ def _draw_on(table: Table, level: Level, settings: Settings, questions: Question
     that varies nearly always can, so one is tried first, and only if that fails, all the rest.
     """
     stuck = (questions.features < 0).nonzero()[0]
-    varies = _varying_features(table, level.subset(stuck))
+    variation = _variation(table, level.subset(stuck))
+    varies = variation.in_nodes(np.arange(len(stuck)), table.n_features)
     for try_all in (False, True):
         hopeful = ((questions.features.take(stuck) < 0) & varies.any(axis=1)).nonzero()[0]
         if len(hopeful) == 0:
             return
         stuck, varies = stuck.take(hopeful), varies.take(hopeful, axis=0)
         nodes = level.subset(stuck)
-        seeds = mix(nodes.seeds, np.array([table.n_features + try_all]))
+        seeds = _next_seeds(table, nodes.seeds, try_all)
         if try_all:
             features = np.where(varies.T, np.arange(table.n_features)[:, None], -1)
         else:
@@ -73,12 +118,10 @@ def _draw_on(table: Table, level: Level, settings: Settings, questions: Question
             whole[stuck] = part
 
 
-def _varying_features(table: Table, level: Level) -> np.ndarray:
-    """(nodes, features): whether a node's rows differ in the feature."""
-    ranks = table.ranks.take(level.packing.rows(level.items), axis=0)[:, : table.n_features]
-    # Padding lets eight flags at a time be joined as one integer.
-    differs = np.zeros((len(ranks), -(-table.n_features // 8) * 8), dtype=bool)
-    np.not_equal(ranks[1:], ranks[:-1], out=differs[1:, : table.n_features])
-    differs[level.starts] = False
-    joined = np.bitwise_or.reduceat(differs.view(np.uint64), level.starts)
-    return joined.view(bool)[:, : table.n_features]
+def _next_seeds(table: Table, seeds: np.ndarray, attempt: int = 0) -> np.ndarray:
+    """Random bits from past the steps that drew the nodes' first features."""
+    return mix(seeds, np.array([table.n_features + attempt]))
+
+
+def _variation(table: Table, level: Level) -> Variation:
+    return find_variation(table.packed, level.packing.rows(level.items), level.starts)

@@ -5,9 +5,9 @@ This needs no sort, and suits columns that have few values. No values are merged
 
 import numpy as np
 
-from dtree_ref.growth.block import GAIN, KEYS, LOWER, SPREAD, UPPER, Block, read_ranks
+from dtree_ref.growth.block import GAIN, LOWER, SPREAD, UPPER, Block
+from dtree_ref.growth.cells import count_cells
 from dtree_ref.growth.purity import TIE
-from dtree_ref.growth.runs import add_at, up_to
 from dtree_ref.growth.settings import Settings
 
 # From this many cells to a rank, adding rank by rank is faster than `cumsum`.
@@ -20,7 +20,7 @@ def count_thresholds(
     """Write the best threshold of each (slot, node) to `out`. A cut follows each rank."""
     purity, sizes = settings.purity, block.sizes
     lowest = 0 if block.has_blanks else 1
-    running = _count(block, columns, lowest, max(block.kind.width - lowest, 2))
+    running = count_cells(block, columns, lowest, max(block.kind.width - lowest, 2))
     _accumulate_ranks(running)
     left, totals = running[:, :-1], running[:, -1:]  # (classes, cuts or 1, slots, nodes)
     n_left = np.add.reduce(left, axis=0, dtype=left.dtype)  # (cuts, slots, nodes)
@@ -60,7 +60,7 @@ def count_categories(
     A value with too few rows for a leaf gets no branch. Its rows stay, and add nothing to the gain.
     """
     purity, sizes = settings.purity, block.sizes
-    counts = _count(block, columns, 0, block.kind.width)
+    counts = count_cells(block, columns, 0, block.kind.width)
     value_sizes = np.add.reduce(counts, axis=0, dtype=counts.dtype)  # (ranks, slots, nodes)
     is_branch = value_sizes >= settings.min_leaf
     if settings.min_leaf > 1:
@@ -76,48 +76,6 @@ def count_categories(
     )
     if settings.use_ratio:
         out[SPREAD] = np.maximum(-purity.of(sizes, purity.term_sums(value_sizes)), 1) / units
-
-
-def _count(block: Block, columns: np.ndarray, lowest: int, width: int) -> np.ndarray:
-    """(classes, width, slots, nodes) counts, for the ranks from `lowest` up."""
-    n_slots, n_nodes, usual = len(columns), len(block.sizes), block.kind.usual_rank
-    counts = np.zeros((block.n_classes, width, n_slots, n_nodes), dtype=block.sizes.dtype)
-    per_rank = n_slots * n_nodes
-    bases = block.classes * (width * per_rank)  # (rows,) each row's cell for rank 0 of slot 0
-    bases += (up_to(n_nodes) - lowest * per_rank).repeat(block.lengths)
-    slot_steps = up_to(n_slots)[:, None] * n_nodes
-    step = KEYS * (1 if usual is None else 4) // n_slots + 1
-    for first in range(0, len(bases), step):
-        rows = slice(first, first + step)
-        ranks = read_ranks(block, columns, rows)
-        weights = None if block.weights is None else block.weights[rows]
-        if usual is None:
-            cells = np.multiply(ranks, per_rank, dtype=np.int32, order="C")
-            cells += bases[rows]
-            cells += slot_steps
-            weights = None if weights is None else weights[None].repeat(n_slots, axis=0).ravel()
-        else:
-            slots, places, ranks = _unusual(ranks, usual)
-            cells = np.multiply(ranks, per_rank, dtype=np.intp)
-            cells += bases[rows].take(places) + slots * n_nodes
-            weights = None if weights is None else weights.take(places)
-        add_at(counts.ravel(), cells.ravel(), weights)
-    if usual is not None:  # The usual rank has the rows that the others do not.
-        totals = np.zeros((block.n_classes, 1, n_nodes), dtype=counts.dtype)
-        cells = block.classes * n_nodes + up_to(n_nodes).repeat(block.lengths)
-        add_at(totals.ravel(), cells, block.weights)
-        counts[:, usual - lowest] = totals - np.add.reduce(counts, axis=1, dtype=counts.dtype)
-    return counts
-
-
-def _unusual(ranks: np.ndarray, usual: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The slot, the row and the rank of each entry of (slots, rows) that is not the usual rank."""
-    if not ranks.flags.c_contiguous:
-        rows, slots, found = _unusual(np.ascontiguousarray(ranks.T), usual)
-        return slots, rows, found
-    entries = (ranks != usual).ravel().nonzero()[0]
-    slots = entries // ranks.shape[1]
-    return slots, entries - slots * ranks.shape[1], ranks.take(entries)
 
 
 def _accumulate_ranks(counts: np.ndarray) -> None:

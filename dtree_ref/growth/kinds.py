@@ -8,6 +8,19 @@ import numpy as np
 WIDE = 256
 # Ranks are counted by their exceptions when one rank fills this share of the cells.
 MOSTLY = 0.8
+# So are two-valued columns, however evenly split, when there are this many.
+MANY_FLAGS = 8
+# Columns are turned into rows this many rows at a time, which keeps them in cache.
+TURNED_ROWS = 2000
+
+
+class Exceptions(NamedTuple):
+    """The cells that do not have their kind's commonest rank, as the ones of one-hot columns."""
+
+    usual_rank: int
+    other_rank: int | None  # if there is only one other
+    are_rare: bool
+    bits: np.ndarray  # (rows, columns / 8) a bit for each cell
 
 
 class Kind(NamedTuple):
@@ -15,7 +28,7 @@ class Kind(NamedTuple):
     width: int  # one more than the highest rank in any of its columns
     ranks: np.ndarray  # (rows, its columns) in the narrowest type, so that more stay in cache
     positions: np.ndarray  # (columns + 1,) where each of the table's columns is in `ranks`, or -1
-    usual_rank: int | None  # the rank of most of its cells, as 0 is in one-hot columns
+    exceptions: Exceptions | None = None
 
 
 def group_columns(ranks: np.ndarray, is_category: np.ndarray) -> list[Kind]:
@@ -43,7 +56,7 @@ def broad_kinds(ranks: np.ndarray, kinds: list[Kind]) -> list[Kind]:
         if len(alike := [kind for kind in kinds if kind.is_category == is_category]) > 1:
             included = np.max([kind.positions for kind in alike], axis=0) >= 0
             positions = np.where(included, np.arange(len(included)), -1)
-            alike = [Kind(is_category, alike[-1].width, ranks, positions, None)]
+            alike = [Kind(is_category, alike[-1].width, ranks, positions)]
         broad += alike
     return broad
 
@@ -51,10 +64,20 @@ def broad_kinds(ranks: np.ndarray, kinds: list[Kind]) -> list[Kind]:
 def _kind(ranks: np.ndarray, columns: list[int], is_category: bool, width: int) -> Kind:
     positions = np.full(ranks.shape[1] + 1, -1)
     positions[columns] = np.arange(len(columns))
-    if len(columns) < ranks.shape[1]:
-        ranks = ranks.take(columns, axis=1).astype(np.min_scalar_type(width - 1), copy=False)
-    usual_rank = None
-    if width <= WIDE:
-        tally = np.bincount(ranks[:: len(ranks) // 200 + 1].ravel())
-        usual_rank = int(tally.argmax()) if tally.max() > MOSTLY * tally.sum() else None
-    return Kind(is_category, width, ranks, positions, usual_rank)
+    own = np.empty((len(ranks), len(columns)), dtype=np.min_scalar_type(width - 1))
+    for first in range(0, len(ranks), TURNED_ROWS):
+        own[first : first + TURNED_ROWS] = ranks[first : first + TURNED_ROWS, columns]
+    if width > WIDE:
+        return Kind(is_category, width, own, positions)
+    tally = np.bincount(own[:: len(own) // 200 + 1].ravel())
+    usual = int(tally.argmax())
+    two_valued = width <= 3 and np.ptp(own) == 1
+    if tally[usual] <= MOSTLY * tally.sum() and not (two_valued and len(columns) >= MANY_FLAGS):
+        return Kind(is_category, width, own, positions)
+    exceptions = Exceptions(
+        usual,
+        int(own.min()) + int(own.max()) - usual if two_valued else None,
+        bool(tally[usual] > MOSTLY * tally.sum()),
+        np.packbits(own != usual, axis=1, bitorder="little"),
+    )
+    return Kind(is_category, width, own, positions, exceptions)

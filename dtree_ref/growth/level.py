@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_ref.growth.draws import bootstrap_sample
-from dtree_ref.growth.runs import integer_type, ranges, row_sums, starts_of
+from dtree_ref.growth.runs import integer_type, row_sums, starts_of, take_runs
 from dtree_ref.growth.table import Table
 
 
@@ -53,7 +53,7 @@ class Level(NamedTuple):
             self.n_classes.take(nodes),
             lengths,
             starts[:-1],
-            self.items.take(ranges(self.starts.take(nodes), lengths, starts)),
+            take_runs(self.items, self.starts.take(nodes), lengths, starts),
             self.packing,
         )
 

@@ -10,7 +10,7 @@ from dtree_ref.node import Node
 from dtree_ref.values import in_order, label_array
 from dtree_ref.walking import NO_BRANCH, blank_key
 
-SIDES = {False: 0, True: 1}
+SIDES = False, True
 
 
 def to_node(schema: Schema, trees: Trees, index: int) -> Node:
@@ -54,7 +54,8 @@ def from_nodes(roots: list[Node]) -> tuple[Schema, Trees] | None:
     nodes, starts = _breadth_first(roots)
     asking = [node for node in nodes if node.branches]
     values_of = _category_values(asking)
-    if not nodes or values_of is None:
+    blank_sides = [node.threshold is not None and blank_key(node) for node in asking]
+    if not nodes or values_of is None or NO_BRANCH in blank_sides:
         return None
     classes = in_order({node.label for node in nodes})
     schema = Schema(list(values_of), list(values_of.values()), label_array(classes))
@@ -71,11 +72,14 @@ def from_nodes(roots: list[Node]) -> tuple[Schema, Trees] | None:
     blanks_high, branches = np.zeros(len(nodes), dtype=bool), np.zeros(len(nodes), dtype=np.int32)
     features[places] = [feature_of[node.feature] for node in asking]
     thresholds[places] = [node.threshold for node in asking]
-    blanks_high[places] = [node.threshold is not None and blank_key(node) for node in asking]
-    ranks = [schema.category_ranks.get(feature_of[node.feature], SIDES) for node in asking]
-    branches[np.delete(np.arange(len(nodes)), starts[:-1])] = [
-        rank_of[key] for node, rank_of in zip(asking, ranks, strict=True) for key in _keys(node)
-    ]
+    blanks_high[places] = blank_sides
+    keys: list[int] = []
+    for node in asking:
+        if node.threshold is None:
+            keys += map(schema.category_ranks[feature_of[node.feature]].__getitem__, node.branches)
+        else:
+            keys += 0, 1
+    branches[np.delete(np.arange(len(nodes)), starts[:-1])] = keys
     return schema, Trees(
         starts=np.array(starts),
         features=features,
@@ -104,14 +108,10 @@ def _breadth_first(roots: list[Node]) -> tuple[list[Node], list[int]]:
             if node.branches:
                 if not isinstance(node.branches, dict):
                     return [], []
-                queue += [node.branches.get(key) for key in _keys(node)]
+                queue += map(node.branches.get, node.branches if node.threshold is None else SIDES)
         nodes += queue
         starts.append(len(nodes))
     return nodes, starts
-
-
-def _keys(node: Node) -> Any:
-    return node.branches if node.threshold is None else SIDES
 
 
 def _category_values(asking: list[Node]) -> dict[Any, list[Any] | None] | None:
@@ -121,7 +121,7 @@ def _category_values(asking: list[Node]) -> dict[Any, list[Any] | None] | None:
     for node in asking:
         if node.threshold is None:
             values.setdefault(node.feature, {}).update(node.branches)
-        elif len(node.branches) == 2 and blank_key(node) is not NO_BRANCH:
+        elif len(node.branches) == 2:
             numbers.add(node.feature)
         else:
             return None

@@ -8,6 +8,9 @@ import numpy as np
 # freed. Showing it one, which is never touched, spares each block a fifth of its time in faults.
 np.empty(16 << 20, dtype=np.uint8)
 
+# From this length, copying a run as a slice is faster than item by item.
+LONG_RUN = 300
+
 # Slicing this is free, while np.arange costs more than the sum that its result goes into.
 _COUNTING = np.arange(1 << 18, dtype=np.int32)
 
@@ -47,6 +50,33 @@ def ranges(firsts: np.ndarray, lengths: np.ndarray, starts: np.ndarray | None = 
     positions = (firsts - starts[:-1]).astype(np.int32).repeat(lengths)
     positions += up_to(len(positions))
     return positions
+
+
+def take_runs(
+    items: np.ndarray, firsts: np.ndarray, lengths: np.ndarray, starts: np.ndarray
+) -> np.ndarray:
+    """Join runs of the items. `starts` is `starts_of(lengths)`. Long runs are best put first."""
+    if starts[-1] < 20 * LONG_RUN or lengths[0] < LONG_RUN:
+        return items.take(ranges(firsts, lengths, starts))
+    n = int((lengths < LONG_RUN).argmax()) or len(lengths)
+    spans = zip(firsts[:n].tolist(), (firsts[:n] + lengths[:n]).tolist(), strict=True)
+    rest = items.take(ranges(firsts[n:], lengths[n:]))
+    return np.concatenate([*(items[first:stop] for first, stop in spans), rest])
+
+
+def read_cells(
+    matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray, lengths: np.ndarray | None
+) -> np.ndarray:
+    """matrix[rows, columns.repeat(lengths, axis=-1)], but faster. It may be stored either way."""
+    kind = integer_type(matrix.size)
+    row_step, column_step = (matrix.shape[1], 1) if matrix.flags.c_contiguous else (1, len(matrix))
+    offsets = rows if row_step == 1 else np.multiply(rows, row_step, dtype=kind)
+    cells = np.multiply(columns, column_step, dtype=kind)
+    if lengths is None:
+        return matrix.ravel("K").take(cells + offsets)
+    cells = cells.repeat(lengths, axis=-1)
+    cells += offsets
+    return matrix.ravel("K").take(cells)
 
 
 def changes(items: np.ndarray) -> np.ndarray:

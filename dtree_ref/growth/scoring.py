@@ -21,6 +21,10 @@ ROWS = 200_000
 SORTED_ROWS = 3000
 # A kind that fills this share of the slots is scored in all of them.
 FILL = 0.6
+# Half that share is enough for a kind of at most this width that is counted by its exceptions.
+NARROW = 8
+# A (slot, node) pair is as much work as this many rows, before its own rows are counted.
+PAIR_ROWS = 30
 # With fewer keys than this, the time goes on calls rather than on keys.
 SMALL_JOB = 30_000
 # Costs, in units of one counted cell: each cut of a counted pair, and each sorted row and pair.
@@ -43,25 +47,32 @@ def score_columns(
     scores[GAIN] = -np.inf
     for kind in kinds:
         positions = kind.positions.take(columns)
-        n_pairs = np.count_nonzero(is_kind := positions >= 0)
-        if n_pairs == 0:
+        if not (is_kind := positions >= 0).any():
             continue
         if columns.shape[1] == 1:
             slots = is_kind.nonzero()[0]
             scores[:, slots] = _score_kind(table, level, None, positions[slots], kind, settings)
-        elif n_pairs > FILL * columns.size:
+        elif _fills_slots(kind, is_kind, level.lengths):
             # Scoring a stand-in for the few other slots costs less than picking them out.
             filled = np.where(is_kind, positions, positions.max())
             found = _score_kind(table, level, None, filled, kind, settings)
             np.copyto(scores, found, where=is_kind)
         else:
             # Nodes drew different numbers of this kind, so list each once for each that it drew.
-            nodes, slots = np.divmod(is_kind.T.ravel().nonzero()[0], len(columns))
-            pairs = slots * len(level.sizes) + nodes
+            listed = is_kind.T.ravel().nonzero()[0]
+            nodes = listed // len(columns)
+            pairs = (listed - nodes * len(columns)) * len(level.sizes) + nodes
             found = _score_kind(table, level, nodes, positions.take(pairs)[None], kind, settings)
             for layer, values in zip(scores, found, strict=True):
                 layer.ravel()[pairs] = values[0]
     return scores
+
+
+def _fills_slots(kind: Kind, is_kind: np.ndarray, lengths: np.ndarray) -> bool:
+    """Whether the kind has most of the work in the (slots, nodes), or is very cheap to count."""
+    work = lengths + PAIR_ROWS
+    share = (is_kind.sum(axis=0, dtype=np.int32) @ work) / (work.sum() * len(is_kind))
+    return bool(share > (FILL / 2 if kind.exceptions and kind.width <= NARROW else FILL))
 
 
 def _score_kind(

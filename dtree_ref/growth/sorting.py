@@ -35,7 +35,7 @@ def sort_rows(block: Block, columns: np.ndarray) -> Sorted:
     if block.weights is not None:
         bases <<= weight_bits
         bases += block.weights
-    ranks = read_ranks(block, columns, slice(None))
+    ranks = read_ranks(block, columns)
     keys = np.multiply(ranks, 1 << class_bits + weight_bits, dtype=kind, order="C")
     keys += bases
     keys.sort(axis=1)

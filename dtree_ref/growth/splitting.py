@@ -6,7 +6,16 @@ import numpy as np
 
 from dtree_ref.growth.draws import mix
 from dtree_ref.growth.level import Level, make_level
-from dtree_ref.growth.runs import add_at, changes, lengths_of, stable_order, starts_of
+from dtree_ref.growth.runs import (
+    add_at,
+    changes,
+    integer_type,
+    lengths_of,
+    read_cells,
+    stable_order,
+    starts_of,
+    up_to,
+)
 from dtree_ref.growth.table import BLANK, Table
 
 
@@ -28,9 +37,8 @@ class Split(NamedTuple):
 
 def split(table: Table, level: Level, questions: Questions, *, draws: bool) -> Split:
     """Every node must have a question. The children get seeds only if there will be `draws`."""
-    cells = np.multiply(level.packing.rows(level.items), table.n_columns, dtype=np.intp)
-    cells += questions.features.repeat(level.lengths)
-    ranks = table.ranks.take(cells)
+    rows = level.packing.rows(level.items)
+    ranks = read_cells(table.ranks, rows, questions.features, level.lengths)
     high = ranks > questions.lower.astype(ranks.dtype).repeat(level.lengths)
     is_category = table.is_category.take(questions.features)
     saw_blanks = np.zeros(len(level.sizes), dtype=bool)
@@ -40,7 +48,8 @@ def split(table: Table, level: Level, questions: Questions, *, draws: bool) -> S
         saw_blanks = np.logical_or.reduceat(blank, level.starts) & ~is_category
     if np.count_nonzero(is_category):
         by_value = is_category.repeat(level.lengths)
-        groups = _group_many_ways(level, ranks * by_value + (high & ~by_value))
+        answers = ranks * by_value + (high & ~by_value)
+        groups = _group_many_ways(level, answers.astype(np.min_scalar_type(answers.max())))
     else:
         groups = _group_two_ways(level, high)
     parents, branches, lengths, starts, items, counts = groups
@@ -73,21 +82,38 @@ def _group_two_ways(level: Level, high: np.ndarray) -> tuple[np.ndarray, ...]:
 
 
 def _group_many_ways(level: Level, answers: np.ndarray) -> tuple[np.ndarray, ...]:
-    width = int(answers.max()) + 1
-    groups = (np.arange(len(level.sizes)) * width).repeat(level.lengths) + answers
-    order = stable_order(groups, len(level.sizes) * width)
-    groups, items = groups.take(order), level.items.take(order)
-    edges = changes(groups).nonzero()[0]
-    parents, branches = np.divmod(groups.take(edges[:-1]), width)
-    lengths = lengths_of(edges)
-    return parents, branches, lengths, edges[:-1], items, _class_counts(level, items, lengths)
+    """The rows are put in order of answer and then node, which takes only a radix sort."""
+    order = answers.argsort(kind="stable")
+    nodes = up_to(len(level.sizes)).repeat(level.lengths).take(order)
+    answers, items = answers.take(order), level.items.take(order)
+    edges = (changes(nodes) | changes(answers)).nonzero()[0]
+    starts, lengths = edges[:-1], lengths_of(edges)
+    counts = _class_counts(level, items, lengths)
+    by_parent = stable_order(nodes.take(starts), len(level.sizes))
+    starts, lengths, counts = (part.take(by_parent, axis=0) for part in (starts, lengths, counts))
+    parents, branches = (part.take(starts).astype(np.intp) for part in (nodes, answers))
+    return parents, branches, lengths, starts, items, counts
 
 
 def _class_counts(level: Level, items: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """(runs, classes) counts of the items, which are cut into runs of these lengths."""
     n_classes = level.counts.shape[1]
+    if n_classes == 2:
+        return _two_class_counts(level, items, lengths)
     counts = np.zeros(len(lengths) * n_classes, dtype=np.int32)
-    cells = np.arange(0, len(counts), n_classes).repeat(lengths)
+    cells = np.arange(0, len(counts), n_classes, dtype=integer_type(len(counts))).repeat(lengths)
     cells += level.packing.classes(items)
     add_at(counts, cells, level.packing.weights(items))
     return counts.reshape(-1, n_classes)
+
+
+def _two_class_counts(level: Level, items: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The same from two sums over each run, which is several times faster."""
+    classes, weights = level.packing.classes(items), level.packing.weights(items)
+    starts, counts = starts_of(lengths)[:-1], np.empty((len(lengths), 2), dtype=np.int32)
+    sizes = lengths if weights is None else np.add.reduceat(weights, starts, dtype=np.int32)
+    if weights is not None:
+        classes *= weights
+    counts[:, 1] = np.add.reduceat(classes, starts, dtype=np.int32)
+    counts[:, 0] = sizes - counts[:, 1]
+    return counts

@@ -41,8 +41,10 @@ def sort_thresholds(block: Block, columns: np.ndarray, settings: Settings, out: 
     found = np.ones((4, len(rows.starts) - 1))
     found[GAIN] = -np.inf
     found[GAIN][best.pairs] = best.gains
-    found[LOWER][best.pairs] = rows.places.take(best.cuts - 1) % width
-    found[UPPER][best.pairs] = rows.places.take(best.cuts) % width
+    below = rows.places.take(best.cuts - 1)
+    bases = below // width * width
+    found[LOWER][best.pairs] = below - bases
+    found[UPPER][best.pairs] = rows.places.take(best.cuts) - bases
     if settings.use_ratio:
         sizes, terms = best.left + best.right, purity.term(best.left) + purity.term(best.right)
         found[SPREAD][best.pairs] = -purity.of(sizes, terms) / (sizes * purity.unit)

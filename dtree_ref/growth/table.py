@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,9 @@ import pandas as pd
 
 from dtree_ref.columns import as_frame
 from dtree_ref.growth.inputs import Schema, number_matrix, sorted_labels
-from dtree_ref.growth.kinds import Kind, broad_kinds, group_columns
+from dtree_ref.growth.kinds import MOSTLY, Kind, broad_kinds, group_columns
 from dtree_ref.growth.runs import changes
+from dtree_ref.growth.variation import PackedRows, pack_rows
 from dtree_ref.questions import is_number_column
 from dtree_ref.values import as_numbers, in_order
 from dtree_ref.values import encode as encode_values
@@ -20,6 +22,8 @@ from dtree_ref.values import encode as encode_values
 BLANK = 0
 # A column with at most this many ranks has many equal values in any large node.
 FEW_RANKS = 256
+# From this share of features that are mostly one value, it pays to look for constant ones.
+LOPSIDED = 0.15
 # Past this size, float64 cannot hold every whole number.
 EXACT_INTEGERS = 2**53
 # Every node counts every class, so rows times classes sets the memory that a tree needs.
@@ -36,7 +40,7 @@ class Table:
 
     schema: Schema
     frame: pd.DataFrame
-    ranks: np.ndarray  # (rows, columns)
+    ranks: np.ndarray  # (rows, columns) stored by row or by column: read it with `read_cells`
     is_category: np.ndarray  # (columns,)
     kinds: list[Kind]
     broad_kinds: list[Kind]
@@ -61,6 +65,19 @@ class Table:
     @property
     def n_classes(self) -> int:
         return len(self.schema.classes)
+
+    @cached_property
+    def is_lopsided(self) -> bool:
+        """Whether many features are mostly one value, and so are constant in many nodes."""
+        sample = np.sort(self.ranks[:: self.n_rows // 200 + 1, : self.n_features], axis=0)
+        shares = (sample == sample[len(sample) // 2]).mean(axis=0)
+        return bool((shares > MOSTLY).sum() >= LOPSIDED * self.n_features)
+
+    @cached_property
+    def packed(self) -> PackedRows:
+        """In a twin's place is "is it blank?", since only then can it differ from its feature."""
+        features = list(self.ranks.T[: self.n_features])
+        return pack_rows(features + [features[i] == BLANK for i in np.flatnonzero(self.twins >= 0)])
 
 
 def encode(X: Any, y: Any) -> Table:
@@ -94,9 +111,11 @@ def encode(X: Any, y: Any) -> Table:
     is_category = np.array(
         [values is not None for values in categories] + [False] * len(twin_ranks)
     )
-    stacked = np.array([*ranks, *twin_ranks.values()]).reshape(-1, len(frame)).T.copy()
+    stacked = np.array([*ranks, *twin_ranks.values()]).reshape(-1, len(frame)).T
     schema = Schema(names, categories, classes)
     kinds = group_columns(stacked, is_category)
+    if len(kinds) == 1:
+        stacked = kinds[0].ranks  # One copy is enough.
     broad, has_blanks = broad_kinds(stacked, kinds), bool(twin_ranks)
     return Table(
         schema, frame, stacked, is_category, kinds, broad, twins, has_blanks, labels, few_values
@@ -134,10 +153,13 @@ def _rank_numbers(numbers: np.ndarray, name: Any) -> tuple[np.ndarray, np.ndarra
             return np.zeros(len(numbers), dtype=np.uint8), np.empty(0)
         rank, values = _rank_numbers(np.where(known, numbers, numbers[known.argmax()]), name)
         return rank * known, values
+    if high - low == 1 and ((is_high := numbers == high) | (numbers == low)).all():
+        return is_high.view(np.uint8) + 1, np.array([low, high])
     if high - low <= 2 * len(numbers) and (np.rint(numbers) == numbers).all():
         # Whole numbers in a short range need no sort.
         steps = (numbers - low).astype(np.intp)
-        present = np.bincount(steps) > 0
+        present = np.zeros(int(high - low) + 1, dtype=bool)
+        present[steps] = True
         values = present.nonzero()[0] + low
         return _narrow(present.cumsum(), len(values)).take(steps), values
     order = numbers.argsort()

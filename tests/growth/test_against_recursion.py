@@ -1,11 +1,23 @@
 """The grower must give the plain recursion's tree, whichever way it cuts up the work."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from dtree_ref import Forest, forest_predict, grow_forest, grow_tree, oob_accuracy, predict
 from dtree_ref import forest as forest_module
-from dtree_ref.growth import counting, kinds, prediction, routes, scoring, sweeping
+from dtree_ref.growth import (
+    cells,
+    counting,
+    kinds,
+    prediction,
+    routes,
+    runs,
+    scoring,
+    sweeping,
+    table,
+    variation,
+)
 from dtree_ref.growth.nodes import from_nodes
 from tests.growth.plain import outline, plain_tree, random_limits, random_table
 
@@ -23,12 +35,16 @@ PATHS = {
         (forest_module, "CHUNK_BYTES", 100),
         (routes, "SPARE_SLOTS", -(10**9)),
     ],
-    "counted": [(scoring, "PAIR_COST", 10**9), (scoring, "FILL", 0)],
+    "counted": [(scoring, "PAIR_COST", 10**9), (scoring, "FILL", 0), (table, "LOPSIDED", 2)],
     "counted_in_pieces": [
         (scoring, "PAIR_COST", 10**9),
         (scoring, "SMALL_JOB", 0),
         (scoring, "CELLS", 400),
-        (counting, "KEYS", 10),
+        (cells, "KEYS", 10),
+        (kinds, "TURNED_ROWS", 7),
+        (runs, "LONG_RUN", 2),
+        (variation, "WORDS", 9),
+        (table, "LOPSIDED", 0),
         (counting, "LARGE_LAYER", 0),
         (kinds, "MOSTLY", 0),
         (kinds, "WIDE", 10),
@@ -88,6 +104,32 @@ def test_arrays_predict_as_nodes_do(monkeypatch, path):
         assert Forest.from_trees(forest.trees).predict(new).tolist() == labels, seed
         expected = oob_accuracy(forest.trees, forest.samples, X, y)
         assert forest.oob_accuracy == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 6])
+@pytest.mark.parametrize(("share", "n_values"), [(0.5, 1), (0.08, 1), (0.92, 1), (0.1, 4)])
+def test_flags_and_sparse_columns_are_counted_as_they_are_sorted(
+    monkeypatch, n_classes, share, n_values
+):
+    rng = np.random.default_rng(n_classes)
+    numbers = (rng.random((150, 70)) < share) * rng.integers(1, n_values + 1, (150, 70))
+    X, y = (
+        pd.DataFrame(numbers).astype(dict.fromkeys(range(10), bool)),
+        rng.integers(n_classes, size=150),
+    )
+    if n_classes == 3:
+        X[70] = np.where(rng.random(150) < 0.1, np.nan, rng.random(150))
+
+    def grown(*changes):
+        with monkeypatch.context() as patch:
+            for change in changes:
+                patch.setattr(*change)
+            forest = grow_forest(X, y, 2, random_state=0, min_samples_leaf=1 + n_classes // 6)
+            return [outline(tree) for tree in (*forest.trees, grow_tree(X, y))]
+
+    expected = grown((scoring, "MOST_COUNTED", 0), (table, "LOPSIDED", 2))
+    assert grown() == grown((scoring, "SMALL_JOB", 0)) == expected
+    assert grown(*PATHS["counted_in_pieces"], (cells, "KEYS", 300)) == expected
 
 
 def test_drawing_one_feature_still_grows_until_nothing_varies():
