@@ -7,13 +7,27 @@ from autograder.checking.declaration import (
     Fault,
     Mistake,
     Question,
+    Symptom,
     Trial,
+    Trials,
     case,
     cases_of,
-    every_failure,
 )
 from autograder.checking.judging import Status, Verdict, judge
 from autograder.checking.running import run
+from autograder.checking.symptoms import (
+    always,
+    always_among,
+    always_crashes,
+    any_of,
+    every_failure,
+    gives,
+    has_cause,
+    is_undefined,
+    only_raises,
+    raised,
+    raises,
+)
 
 __all__ = [
     "Case",
@@ -22,12 +36,24 @@ __all__ = [
     "Mistake",
     "Question",
     "Status",
+    "Symptom",
     "Trial",
+    "Trials",
     "Verdict",
+    "always",
+    "always_among",
+    "always_crashes",
+    "any_of",
     "case",
     "cases_of",
     "every_failure",
+    "gives",
+    "has_cause",
+    "is_undefined",
     "judge",
+    "only_raises",
+    "raised",
+    "raises",
     "run",
     "same",
 ]

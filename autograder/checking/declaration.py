@@ -66,24 +66,23 @@ class Trial:
         return self.outcome.returned
 
 
+Trials = Sequence[Trial]
+Symptom = Callable[[Trials], bool]
+
+
 @dataclass(frozen=True, eq=False)
 class Mistake:
     """A known way to go wrong, and what to tell someone who did. It is recognised by one of:
 
     - `like`, a wrong version that gives the same results and errors as the answer;
-    - `when`, a test on the trials, the right ones included;
+    - `when`, a test on the trials, the right ones included (see `symptoms`);
     - neither: its id is among the `causes` of every fault.
     """
 
     id: str
     advice: str
     like: Callable[..., Any] | None = None
-    when: Callable[[Sequence[Trial]], bool] | None = None
-
-
-def every_failure(shows_it: Callable[[Trial], object]) -> Callable[[Sequence[Trial]], bool]:
-    """A `when` that holds if each failing trial shows the mistake."""
-    return lambda trials: all(shows_it(trial) for trial in trials if trial.fault)
+    when: Symptom | None = None
 
 
 @dataclass(frozen=True, eq=False)

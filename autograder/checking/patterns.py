@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from autograder.checking.compare import in_form_of, is_number, kind_of, same
-from autograder.checking.declaration import Exercise, Mistake, Trial
+from autograder.checking.declaration import Exercise, Mistake, Trials
 from autograder.checking.plain import Unordered
+from autograder.checking.symptoms import has_cause
 
-Trials = Sequence[Trial]
 Pairs = list[tuple[float, float]]  # each number returned, with the right one
 _LABEL_PARAMETERS = ("labels", "y", "truth")
 
@@ -48,7 +48,7 @@ def _slips(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
             f"A call of {exercise.name} and its `def` line disagree on the number of arguments. "
             "Keep the `def` line that you were given, and pass each argument in any call of yours.",
         )
-    if all("argument_changed" in trial.fault.causes for trial in trials if trial.fault):
+    if all(has_cause(trial, "argument_changed") for trial in trials if trial.fault):
         yield Mistake(
             "argument_changed",
             "Whoever calls your function still needs what they passed in. Work on a copy, or "

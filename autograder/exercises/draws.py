@@ -9,7 +9,6 @@ import numpy as np
 
 from autograder.checking import Fault, Mistake
 from autograder.checking.plain import Unordered
-from autograder.exercises.group_symptoms import raises
 
 Arguments = tuple[Any, ...]
 Accept = Callable[[Arguments, Any, Any], Fault | None]
@@ -22,12 +21,7 @@ OWN_SEED = Mistake(
     "Every call gives the same result. A generator made inside the function from a fixed seed "
     "starts again each time. Draw from the `rng` that you are given, which moves on.",
 )
-NO_SUCH_METHOD = Mistake(
-    "no_such_method",
-    "That method belongs to another kind of generator. This one has `integers`, `choice`, "
-    "`permutation`, `shuffle` and `random`.",
-    when=raises("Generator' object has no attribute"),
-)
+
 POSITION_MISTAKES = (
     Mistake(
         "mask",

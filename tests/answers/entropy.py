@@ -115,7 +115,7 @@ _WRONG = {
     ],
     "entropy": [
         ("natural_log", SHARES + "return -np.sum(p * np.log(p))"),
-        ("base_given_to_numpy", SHARES + "return -np.sum(p * np.log(p, 2))"),
+        ("second_argument_to_numpy", SHARES + "return -np.sum(p * np.log(p, 2))"),
         ("undefined_name", SHARES + "return -np.sum(p * log2(p))"),
         ("log_base_ten", SHARES + "return -np.sum(p * np.log10(p))"),
         ("base_follows_group", SHARES + "return -sum(q * math.log(q, len(p)) for q in p)"),
@@ -145,7 +145,7 @@ _WRONG = {
         ("share_replaced_by_log", EACH_SHARE + "p = np.log2(p)\n    total -= p * p\nreturn total"),
         ("keys_as_shares", "return -sum(p * np.log2(p) for p in class_shares(labels))"),
         ("keys_as_shares", "return -sum(p * math.log2(p) for p in class_shares(labels))"),
-        ("log_of_many", SHARES + "return -sum(p * math.log2(p))"),
+        ("array_as_number", SHARES + "return -sum(p * math.log2(p))"),
         ("empty_group", UNIQUE + "p = counts * (1 / len(labels))\nreturn -p @ np.log2(p)"),
         (
             "log_of_zero",
@@ -202,7 +202,7 @@ _IN_EVERY_EXERCISE = [
     ("list_arithmetic", "squares = list(Counter(labels).values()) ** 2"),
     ("one_number_for_many", "for p in Counter(labels).values():\n    total = sum(p)"),
     ("array_as_condition", "if not labels:\n    return 0"),
-    ("not_an_array_method", "counts = [labels.count(c) for c in set(labels)]"),
+    ("array_as_list", "counts = [labels.count(c) for c in set(labels)]"),
 ]
 
 RIGHT = {name: [_on_labels(name, body) for body in bodies] for name, bodies in _RIGHT.items()}

@@ -217,7 +217,7 @@ _CONFUSIONS = [
     ("key_not_started", _confusion(count="counts[key] + 1")),
     ("list_as_key", _confusion(key="[t, p]")),
     ("no_rows", _confusion(end="counts or None")),
-    ("whole_column_compared", _confusion(count="1 if truth == predicted else 0")),
+    ("array_as_condition", _confusion(count="1 if truth == predicted else 0")),
 ]
 _COSTS = {
     "pair_swapped": "sum(costs.get((p, t), 0) for t, p in pairs)",
@@ -228,7 +228,7 @@ _COSTS = {
     "pair_not_listed": "sum(costs[pair] for pair in pairs)",
     "none_as_price": "sum(costs.get(pair) for pair in pairs)",
     "no_rows": "sum(prices[1:], prices[0])",
-    "whole_column_compared": "sum(prices) if truth != predicted else 0",
+    "array_as_condition": "sum(prices) if truth != predicted else 0",
 }
 _WALKS = [
     ("no_such_field", _walk(key="x >= node['threshold']")),
@@ -303,7 +303,7 @@ _RATES = {
     "count_carried_over": "{g: refused[groups <= g].mean() for g in np.unique(groups)}",
     "key_not_started": "{}[groups[0]]",
     "percentage": "{g: 100 * refused[groups == g].mean() for g in groups}",
-    "whole_column_compared": "{g: np.mean(groups == g and refused) for g in groups}",
+    "array_as_condition": "{g: np.mean(groups == g and refused) for g in groups}",
 }
 
 WRONG = [

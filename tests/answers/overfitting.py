@@ -219,7 +219,7 @@ WRONG = [
     *slips(HOLDOUT, {
         "array_as_list": [("list(range(n))", "np.arange(n)", "rows[cut:]", "[rows.pop()]")],
         "no_such_method": [("rng.shuffle(rows)", "rows = rng.sample(rows, n)")],
-        "range_shuffled": [("list(range(n))", "range(n)")],
+        "cannot_be_changed": [("list(range(n))", "range(n)")],
         "not_shuffled": [("rng.shuffle(rows)", "rng.permutation(rows)")],
         "own_seed": [("rng.shuffle", "np.random.default_rng(42).shuffle")],
         "shuffle_returns_none": [("rng.shuffle", "rows = rng.shuffle")],
@@ -285,7 +285,7 @@ WRONG = [
         ],
         "array_as_list": [(_REST, "np.arange(n).remove(fold)")],
         "no_such_method": [("rng.permutation(n)", "rng.sample(range(n), n)")],
-        "range_shuffled": [("order = list(rng.permutation(n))", "rng.shuffle(order := range(n))")],
+        "cannot_be_changed": [("list(rng.permutation(n))", "rng.shuffle(range(n))")],
         "not_shuffled": [("rng.permutation(n)", "range(n)")],
         "own_seed": [("rng.perm", "np.random.default_rng(0).perm")],
         "shuffle_returns_none": [("list(rng.permutation(n))", "rng.shuffle(list(range(n)))")],

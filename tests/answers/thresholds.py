@@ -173,7 +173,7 @@ _SPLITS = {
     "pair_returned": "m = values >= threshold; return labels[~m], labels[m]",
     "empty_side_left_out": "return split_labels(values >= threshold, labels)",
     "key_not_started": "sides = {}; sides[bool(values[0] >= threshold)].append(labels[0])",
-    "whole_column_compared": "return {True: labels} if values >= threshold else {False: labels}",
+    "array_as_condition": "return {True: labels} if values >= threshold else {False: labels}",
 }
 _GAINS = [
     ("divided_by_sides", _gain("entropy(labels) - sum(len(s) / 2 * entropy(s) for s in (a, b))")),
@@ -198,7 +198,7 @@ _GAINS = [
     ("empty_side", _gain("entropy(labels) - left if len(a) and len(b) else entropy(labels)")),
     ("labels_compared", _gain("left", below="labels < threshold")),
     ("log_of_zero", _gain("entropy(labels) - left + 0 * np.log2(entropy(a))")),
-    ("whole_column_compared", _gain("0 if values < threshold else left")),
+    ("array_as_condition", _gain("0 if values < threshold else left")),
 ]
 _CANDIDATES = [
     ("unsorted_midpoints", _candidates(v="values")),
@@ -220,7 +220,7 @@ _CANDIDATES = [
     ("past_the_end", _candidates(rows="range(len(v))")),
     ("set_has_no_order", _candidates(v="set(values)")),
     ("lists_joined", _candidates(item="(v[1:] + v[:-1]) / 2")),
-    ("sort_returns_none", _candidates(v="list(set(values)).sort()")),
+    ("none_as_value", _candidates(v="list(set(values)).sort()")),
     ("argument_changed", _candidates(v="values.sort() or np.unique(values)")),
 ]
 _SEARCHES = [
@@ -263,7 +263,7 @@ _SEARCHES = [
     ("cuts_between_equals", _search(cuts="(np.sort(values)[1:] + np.sort(values)[:-1]) / 2")),
     ("zero_gain_refused", _search(start="0")),
     ("compared_with_none", _search(start="None")),
-    ("sort_returns_none", _search(cuts="list(candidate_thresholds(values)).sort()")),
+    ("none_as_value", _search(cuts="list(candidate_thresholds(values)).sort()")),
     (
         "no_candidates",
         """

@@ -3,16 +3,21 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, Trial, every_failure, same
-from autograder.checking.compare import in_form_of
-from autograder.exercises.group_symptoms import (
-    ARRAY_SLIPS,
-    NARROW_LABELS,
+from autograder.checking import (
+    Exercise,
+    Mistake,
+    Trial,
     Trials,
+    always,
     always_crashes,
-    like_one_of,
+    every_failure,
+    gives,
+    raised,
+    same,
 )
+from autograder.checking.compare import in_form_of
 from autograder.exercises.groups import group, mixed_group
+from autograder.exercises.narrow_labels import NARROW_LABELS
 from dtree_ref import class_counts, class_shares
 
 
@@ -92,7 +97,7 @@ EXERCISE = Exercise(
             "never_counts_up",
             "Each class is counted once, however often it appears. When you meet a label again, "
             "does its count grow, or is it set afresh?",
-            when=like_one_of(
+            when=gives(
                 _each_count(lambda n, labels: 1 / len(labels)),
                 _each_count(lambda n, labels: 1 / len(set(labels))),
             ),
@@ -101,7 +106,7 @@ EXERCISE = Exercise(
             "count_off_by_one",
             "Each count is out by one. Follow the first label of a class through your code: what "
             "is that class's count straight afterwards?",
-            when=like_one_of(
+            when=gives(
                 _each_count(lambda n, labels: (n - 1) / len(labels)),
                 _each_count(lambda n, labels: (n + 1) / len(labels)),
             ),
@@ -127,7 +132,7 @@ EXERCISE = Exercise(
             "divided_for_each_label",
             "A class's count is divided once for every label of that class. Finish counting "
             "first, and then divide in a loop over the classes, not over the labels.",
-            when=like_one_of(
+            when=gives(
                 _each_count(lambda n, labels: n / len(labels) ** n),
                 _each_count(lambda n, labels: sum(len(labels) ** -(i + 1) for i in range(n))),
             ),
@@ -183,19 +188,18 @@ EXERCISE = Exercise(
             "first_count_missing",
             "That line looks up a class before the dict has it. What should happen the first "
             "time that you meet a label?",
-            when=lambda trials: all(t.outcome.error == "KeyError" for t in trials),
+            when=always(lambda trial: raised(trial, "KeyError")),
         ),
         Mistake(
             "dict_gives_keys",
             "A loop over a dict gives its keys alone. `.items()` gives each key with its value.",
-            when=always_crashes(r"values to unpack|cannot unpack non-iterable"),
+            when=always_crashes(r"values to unpack|cannot unpack non-iterable (?!NoneType)"),
         ),
         Mistake(
             "empty_group",
             "With no labels there are no classes, so the result is a dict with nothing in it.",
             when=every_failure(lambda trial: len(trial.args[0]) == 0),
         ),
-        *ARRAY_SLIPS,
         *NARROW_LABELS,
     ],
     hints=[

@@ -5,28 +5,29 @@ from math import log, log2, log10
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, Trial, every_failure, same
+from autograder.checking import (
+    Exercise,
+    Mistake,
+    Symptom,
+    Trial,
+    Trials,
+    always_among,
+    always_crashes,
+    every_failure,
+    gives,
+    is_undefined,
+    same,
+)
 from autograder.exercises.entropy.scores import (
     EDGE_CASES,
     EXAMPLES,
     counts_of,
+    equal_counts_merged,
     keys_as_shares,
     shares_of,
 )
-from autograder.exercises.group_symptoms import (
-    ARRAY_SLIPS,
-    NARROW_LABELS,
-    Symptom,
-    Trials,
-    always_among,
-    always_crashes,
-    broad,
-    classes_in,
-    is_undefined,
-    like_one_of,
-    raises,
-)
 from autograder.exercises.groups import mixed_group
+from autograder.exercises.narrow_labels import NARROW_LABELS, classes_in
 from dtree_ref import entropy, gini
 
 
@@ -100,7 +101,7 @@ EXERCISE = Exercise(
             "base_follows_group",
             "The base of your logarithm changes with the group: it is the number of classes, or "
             "of labels. A bit is the same size for every group, so entropy can exceed 1.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: entropy(labels) / log2(len(set(labels))),
                 lambda labels: entropy(labels) / log2(len(labels)),
             ),
@@ -115,7 +116,7 @@ EXERCISE = Exercise(
             "wrong_base_and_sign",
             "Two things differ: your results are negative, and they are not in bits. Look at the "
             "sign of each surprise, and at the base of your logarithm.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: -entropy(labels) * log(2), lambda labels: -entropy(labels) * log10(2)
             ),
         ),
@@ -123,7 +124,7 @@ EXERCISE = Exercise(
             "unweighted",
             "You take each class's surprise as if every class were equally common. Entropy is "
             "an average over the labels: how often does each surprise happen?",
-            when=like_one_of(
+            when=gives(
                 _surprises,
                 lambda labels: -_surprises(labels),
                 lambda labels: _surprises(labels) / len(set(labels)),
@@ -133,7 +134,7 @@ EXERCISE = Exercise(
             "averaged_twice",
             "Your results are the right ones divided by the number of classes or labels. "
             "Weighting by the shares has already made an average: there is nothing left to divide.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: entropy(labels) / len(set(labels)),
                 lambda labels: entropy(labels) / len(labels),
             ),
@@ -142,7 +143,7 @@ EXERCISE = Exercise(
             "counts_not_shares",
             "You use a class's count where the formula has its share. Both the weight and the "
             "number inside the logarithm lie between 0 and 1.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: _over(counts_of(labels), 1),
                 lambda labels: _over(counts_of(labels), 1) / len(labels),
                 lambda labels: -_over(counts_of(labels), 1),
@@ -162,20 +163,12 @@ EXERCISE = Exercise(
             "how common it is, so each class needs one term.",
             like=lambda labels: np.dot(counts_of(labels), _terms(shares_of(labels))),
         ),
-        Mistake(
-            "equal_counts_merged",
-            "Classes that are equally common are counted as one. A set, or a dict keyed by count, "
-            "keeps only one of two equal numbers, and each class needs its own term.",
-            when=like_one_of(
-                lambda labels: _over(set(counts_of(labels)), len(labels)),
-                lambda labels: _over(set(counts_of(labels)), sum(set(counts_of(labels)))),
-            ),
-        ),
+        equal_counts_merged(_over),
         Mistake(
             "counts_ignored",
             "You treat all the classes as equally common. A group of 9 and 1 should score less "
             "than one of 5 and 5: where do the counts come in?",
-            when=like_one_of(
+            when=gives(
                 lambda labels: log2(len(set(labels))),
                 lambda labels: _over([1] * len(set(labels)), len(labels)),
             ),
@@ -202,7 +195,7 @@ EXERCISE = Exercise(
             "size_off_by_one",
             "You divide the counts by a number that is one away from the size of the group, so "
             "the shares do not add up to 1.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: _over(counts_of(labels), len(labels) - 1),
                 lambda labels: _over(counts_of(labels), len(labels) + 1),
             ),
@@ -229,7 +222,7 @@ EXERCISE = Exercise(
             "dict_gives_keys",
             "A loop over a dict gives its keys alone. `.values()` gives the shares, and "
             "`.items()` gives each key with its share.",
-            when=always_crashes(r"values to unpack|cannot unpack non-iterable"),
+            when=always_crashes(r"values to unpack|cannot unpack non-iterable (?!NoneType)"),
         ),
         Mistake(
             "terms_not_added",
@@ -253,20 +246,9 @@ EXERCISE = Exercise(
         ),
         keys_as_shares(lambda classes: sum(_terms(classes))),
         Mistake(
-            "base_given_to_numpy",
-            "NumPy's logarithms take no base as a second argument. `np.log2` has base 2 built in.",
-            when=raises("return arrays must be of ArrayType"),
-        ),
-        Mistake(
             "undefined_name",
             "That line uses a name that does not exist yet. Check its spelling, and that you have "
             "run the lesson's first cell. The logarithm's full name is `np.log2` or `math.log2`.",
-        ),
-        Mistake(
-            "log_of_many",
-            "`math.log2` takes one number, and that line gives it several. Take the shares one at "
-            "a time, or use NumPy's logarithm, which works on a whole array.",
-            when=raises(r"arrays can be converted to Python scalars|real number, not list"),
         ),
         Mistake(
             "empty_group",
@@ -293,14 +275,13 @@ EXERCISE = Exercise(
             "away from zero, take it out: a class that is in the group never has a share of 0.",
             when=_slightly_out,
         ),
-        *ARRAY_SLIPS,
         *NARROW_LABELS,
         Mistake(
             "even_groups_only",
             "Yours is right for a half-and-half group, and wrong for an uneven one. Each term "
             "needs its own class's share twice. Is a share overwritten before its last use, or "
             "swapped with another?",
-            when=broad(_even_groups_only),
+            when=_even_groups_only,
         ),
     ],
     hints=[

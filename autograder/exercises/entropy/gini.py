@@ -1,22 +1,16 @@
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, every_failure
+from autograder.checking import Exercise, Mistake, always_among, every_failure, gives
 from autograder.exercises.entropy.scores import (
     EDGE_CASES,
     EXAMPLES,
     counts_of,
+    equal_counts_merged,
     keys_as_shares,
     shares_of,
 )
-from autograder.exercises.group_symptoms import (
-    ARRAY_SLIPS,
-    NARROW_LABELS,
-    always_among,
-    classes_in,
-    like_one_of,
-    raises,
-)
 from autograder.exercises.groups import mixed_group
+from autograder.exercises.narrow_labels import NARROW_LABELS, classes_in
 from dtree_ref import entropy, gini
 
 
@@ -60,15 +54,10 @@ EXERCISE = Exercise(
             like=lambda labels: -1.0,
         ),
         Mistake(
-            "caret_for_power",
-            "In Python `^` is not a power: it works on the bits of integers. A power is `**`.",
-            when=raises(r"for \^|bitwise_xor"),
-        ),
-        Mistake(
             "counts_not_shares",
             "You square a count where the formula squares a share. The whole share, count over "
             "size, goes inside the square.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: _over(counts_of(labels), 1),
                 lambda labels: _over(counts_of(labels), len(labels) ** 0.5),
             ),
@@ -91,20 +80,12 @@ EXERCISE = Exercise(
             "needs one term.",
             like=lambda labels: 1 - np.dot(counts_of(labels), _squares(labels)),
         ),
-        Mistake(
-            "equal_counts_merged",
-            "Classes that are equally common are counted as one. A set keeps only one of two "
-            "equal numbers, and each class needs its own term.",
-            when=like_one_of(
-                lambda labels: _over(set(counts_of(labels)), len(labels)),
-                lambda labels: _over(set(counts_of(labels)), sum(set(counts_of(labels)))),
-            ),
-        ),
+        equal_counts_merged(_over),
         Mistake(
             "squares_averaged",
             "You average the squared shares. A match can happen in any one of the classes, so "
             "their chances add up.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: 1 - np.mean(_squares(labels)),
                 lambda labels: 1 - sum(_squares(labels)) / len(labels),
             ),
@@ -113,7 +94,7 @@ EXERCISE = Exercise(
             "squared_too_late",
             "You subtract each share from 1 and square what is left. It is the share itself that "
             "is squared: the chance of drawing that class twice.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: sum((1 - share) ** 2 for share in shares_of(labels)),
                 lambda labels: 1 - sum((1 - share) ** 2 for share in shares_of(labels)),
             ),
@@ -139,7 +120,7 @@ EXERCISE = Exercise(
             "shares_multiplied",
             "You multiply the shares of different classes together. A match is the same class "
             "twice, so each share is multiplied by itself.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: np.prod(shares_of(labels)),
                 lambda labels: 1 - np.prod(shares_of(labels)),
             ),
@@ -176,7 +157,6 @@ EXERCISE = Exercise(
             "of one class specially, or expect a second class?",
             when=every_failure(lambda trial: len(classes_in(trial)) <= 1),
         ),
-        *ARRAY_SLIPS,
         *NARROW_LABELS,
     ],
     hints=[

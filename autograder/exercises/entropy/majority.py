@@ -3,14 +3,18 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Mistake, case, every_failure, same
-from autograder.exercises.group_symptoms import (
-    ARRAY_SLIPS,
-    NARROW_LABELS,
+from autograder.checking import (
+    Case,
+    Exercise,
+    Mistake,
     always_among,
-    like_one_of,
+    case,
+    every_failure,
+    gives,
+    same,
 )
 from autograder.exercises.groups import group, labels_of
+from autograder.exercises.narrow_labels import NARROW_LABELS
 from dtree_ref import class_counts, class_shares, majority
 
 
@@ -66,7 +70,7 @@ EXERCISE = Exercise(
             "largest_label",
             "You return the class that comes last in sorted order, however rare it is. `max` of a "
             "dict compares its keys; so does a loop that never updates its best share so far.",
-            when=like_one_of(
+            when=gives(
                 lambda labels: max(labels.tolist()),
                 lambda labels: max(class_shares(labels).items()),
             ),
@@ -81,7 +85,7 @@ EXERCISE = Exercise(
             "by_place",
             "Your choice depends on where a label stands in the group, not on how common it is. "
             "Is a `return` inside the loop, or is the best count so far never updated?",
-            when=like_one_of(
+            when=gives(
                 lambda labels: labels[0],
                 lambda labels: labels[-1],
                 lambda labels: list(dict.fromkeys(labels))[-1],
@@ -159,7 +163,6 @@ EXERCISE = Exercise(
                 )
             ),
         ),
-        *ARRAY_SLIPS,
         *NARROW_LABELS,
     ],
     hints=[

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Mistake, same
-from autograder.exercises.group_symptoms import Trials, classes_in, has_text
+from autograder.checking import Mistake, Trials, gives, same
 from autograder.exercises.groups import group
+from autograder.exercises.narrow_labels import classes_in, has_text
 from dtree_ref import class_counts, class_shares
 
 EXAMPLES = (
@@ -36,6 +36,19 @@ def shares_of(labels: np.ndarray) -> list[float]:
 
 def counts_of(labels: np.ndarray) -> list[int]:
     return list(class_counts(labels).values())
+
+
+def equal_counts_merged(score: Callable[[set[int], int], float]) -> Mistake:
+    """The mistake of giving a set of the counts to `score(counts, total)`."""
+    return Mistake(
+        "equal_counts_merged",
+        "Classes that are equally common are counted as one. A set, or a dict keyed by count, "
+        "keeps only one of two equal numbers, and each class needs its own term.",
+        when=gives(
+            lambda labels: score(set(counts_of(labels)), len(labels)),
+            lambda labels: score(set(counts_of(labels)), sum(set(counts_of(labels)))),
+        ),
+    )
 
 
 def keys_as_shares(formula: Callable[[list[Any]], float]) -> Mistake:

@@ -1,16 +1,17 @@
 """Votes with a clear winner, and small trees to cast them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Mistake, Trial
-from autograder.exercises.group_symptoms import raises
+from autograder.checking import Mistake, Symptom, Trial, Trials, every_failure, raises, same
 from dtree_ref import Node
 
+Ballots = Callable[[Trial], list[list[Any]]]  # what each tree says about each row
 TIE = "a tied vote"
 _CLASSES = (("fail", "pass"), (0, 1), (5, 7), ("apple", "orange", "pear"), (3, 8, 12))
 
@@ -50,8 +51,29 @@ def students(n: int, index: Any = None) -> pd.DataFrame:
     return pd.DataFrame({"study": np.arange(1, n + 1)}, index)
 
 
-def _only_ties_fail(trials: Sequence[Trial]) -> bool:
-    return all(t.case.note == TIE and t.outcome.finished for t in trials if t.fault)
+def one_winner_per_tree(ballots: Ballots) -> Symptom:
+    return lambda trials: all(
+        label in leaders(labels)
+        for trial in trials
+        for label, labels in zip(trial.returned, ballots(trial), strict=True)
+    )
+
+
+def one_winner_in_all(ballots: Ballots) -> Symptom:
+    return lambda trials: all(t.returned in leaders(chain(*ballots(t))) for t in trials)
+
+
+def averages(ballots: Ballots) -> Symptom:
+    """Where the labels are numbers, each result is their mean, rounded in some way or not."""
+
+    def shows(trials: Trials) -> bool:
+        numbers = [t for t in trials if all(isinstance(x, int) for x in chain(*ballots(t)))]
+        return any(trial.fault for trial in numbers) and any(
+            all(same(t.returned, rounded(np.mean(ballots(t), axis=0)).tolist()) for t in numbers)
+            for rounded in (lambda mean: mean, np.round, np.floor, lambda mean: mean > 0.5)
+        )
+
+    return shows
 
 
 FLOAT_ARRAY = Mistake(
@@ -64,5 +86,5 @@ TIE_BROKEN_OTHERWISE = Mistake(
     "tie_broken_otherwise",
     "Yours is right until a vote is tied. Then the winner should be the first label in sorted "
     "order, not the first or last to be counted, nor whichever a set happens to offer.",
-    when=_only_ties_fail,
+    when=every_failure(lambda trial: trial.case.note == TIE and trial.outcome.finished),
 )

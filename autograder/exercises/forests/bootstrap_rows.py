@@ -3,7 +3,6 @@ from typing import Any
 
 from autograder.checking import Exercise, Fault, Mistake, case
 from autograder.exercises.draws import (
-    NO_SUCH_METHOD,
     OWN_SEED,
     POSITION_MISTAKES,
     Arguments,
@@ -68,7 +67,6 @@ EXERCISE = Exercise(
     mistakes=[
         *POSITION_MISTAKES,
         OWN_SEED,
-        NO_SUCH_METHOD,
         Mistake(
             "no_repeats",
             "Each row appears exactly once, and a tree does not care about the order of its "

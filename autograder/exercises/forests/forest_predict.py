@@ -1,22 +1,21 @@
-from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case, same
+from autograder.checking import Case, Exercise, Mistake, Trial, Trials, case, raises
 from autograder.exercises.forests.ballots import (
     FLOAT_ARRAY,
     TIE,
     TIE_BROKEN_OTHERWISE,
+    averages,
     clear_votes,
-    leaders,
+    one_winner_in_all,
+    one_winner_per_tree,
     saying,
     some_classes,
     students,
     stump,
 )
-from autograder.exercises.group_symptoms import raises
 from dtree_ref import Node, forest_predict, majority, predict
 
 
@@ -32,30 +31,14 @@ def _ballots(trial: Trial) -> list[list[Any]]:
     return [predict(tree, X).tolist() for tree in trees]
 
 
-def _one_winner_per_tree(trials: Sequence[Trial]) -> bool:
-    return all(
-        label in leaders(labels)
-        for trial in trials
-        for label, labels in zip(trial.returned, _ballots(trial), strict=True)
-    )
-
-
-def _no_vote(trials: Sequence[Trial]) -> bool:
+def _no_vote(trials: Trials) -> bool:
     return all(
         trial.returned in (_ballots(trial), np.transpose(_ballots(trial)).tolist())
         for trial in trials
     )
 
 
-def _averages(trials: Sequence[Trial]) -> bool:
-    numbers = [trial for trial in trials if isinstance(trial.expected[0], int)]
-    return any(trial.fault for trial in numbers) and any(
-        all(same(t.returned, rounded(np.mean(_ballots(t), axis=0)).tolist()) for t in numbers)
-        for rounded in (lambda mean: mean, np.round, np.floor, lambda mean: mean > 0.5)
-    )
-
-
-def _text_cut_short(trials: Sequence[Trial]) -> bool:
+def _text_cut_short(trials: Trials) -> bool:
     return all(
         isinstance(label, str) and str(right).startswith(label)
         for trial in trials
@@ -98,12 +81,12 @@ EXERCISE = Exercise(
             "across_rows",
             "You return one label for each tree, not for each row. `vote` expects one list per "
             "tree, each with a label for every row. Are yours the other way round?",
-            when=_one_winner_per_tree,
+            when=one_winner_per_tree(_ballots),
         ),
         Mistake(
             "one_winner",
             "You hold one vote for the whole table. Each row needs its own.",
-            when=lambda trials: all(t.returned in leaders(chain(*_ballots(t))) for t in trials),
+            when=one_winner_in_all(_ballots),
         ),
         Mistake(
             "roots_vote",
@@ -114,7 +97,7 @@ EXERCISE = Exercise(
         Mistake(
             "averaged",
             "You average the trees' labels. A label is only a name, so the trees have to vote.",
-            when=_averages,
+            when=averages(_ballots),
         ),
         Mistake(
             "index_not_position",

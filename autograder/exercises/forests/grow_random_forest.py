@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -6,11 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case
+from autograder.checking import Case, Exercise, Fault, Mistake, Trials, case
 from autograder.exercises.draws import all_alike, fault, seeded
 from autograder.exercises.forests.bootstrap_rows import sample_fault
 from autograder.exercises.forests.grow_random_tree import TWINS, grow_random_tree, random_tree_fault
-from autograder.exercises.overfitting.containers import ARRAY_AS_TABLE, ROWS_AS_COLUMNS
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, bootstrap_rows
 
@@ -105,7 +103,7 @@ def _roots_fault(trees: list[Node]) -> Fault | None:
     return None
 
 
-def _samples_sized_by_trees(trials: Sequence[Trial]) -> bool:
+def _samples_sized_by_trees(trials: Trials) -> bool:
     finished = [trial for trial in trials if trial.outcome.finished]
     return bool(finished) and all(len(s) == t.args[2] for t in finished for s in t.returned[1])
 
@@ -191,8 +189,6 @@ EXERCISE = Exercise(
             "Your trees do not fit the samples that you return with them. Draw once for each "
             "tree. Take those same positions from the original `X` (with `iloc`) and from `y`.",
         ),
-        ROWS_AS_COLUMNS,
-        ARRAY_AS_TABLE,
         Mistake(
             "sample_of_n_trees",
             "Each of your samples has `n_trees` positions. Its length should be the number of "

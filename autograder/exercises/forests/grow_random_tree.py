@@ -1,16 +1,25 @@
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, same
+from autograder.checking import (
+    Case,
+    Exercise,
+    Fault,
+    Mistake,
+    Symptom,
+    Trials,
+    case,
+    every_failure,
+    has_cause,
+    raised,
+    same,
+)
 from autograder.exercises.draws import all_alike, seeded
 from autograder.exercises.grown_trees import RANDOM_MISTAKES, Limits, tree_fault
-from autograder.exercises.grown_trees.crashes import always_raises, raised
 from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
-from autograder.exercises.recognising import ordinarily
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 from dtree_ref.node import walk
@@ -63,11 +72,11 @@ def _draws_fault(trees: list[Node]) -> Fault | None:
     return Fault(why, "trees whose nodes ask about columns drawn at random", frozenset({cause}))
 
 
-def _draws_show(cause: str) -> Callable[[Sequence[Trial]], bool]:
-    return lambda trials: any(trial.fault and cause in trial.fault.causes for trial in trials)
+def _draws_show(cause: str) -> Symptom:
+    return lambda trials: any(has_cause(trial, cause) for trial in trials)
 
 
-def _never_draws(trials: Sequence[Trial]) -> bool:
+def _never_draws(trials: Trials) -> bool:
     """Every tree is the one that the ordinary grower would make."""
     single = [trial for trial in trials if isinstance(trial.expected, Node)]
     return _draws_show("same_draw")(trials) and not any(
@@ -75,7 +84,7 @@ def _never_draws(trials: Sequence[Trial]) -> bool:
     )
 
 
-def _names_another_column(trials: Sequence[Trial]) -> bool:
+def _names_another_column(trials: Trials) -> bool:
     """Where only the last column varies, the trees are right but for the column's name."""
     return any(
         tree.feature in trial.args[0].columns[:-1]
@@ -167,7 +176,7 @@ EXERCISE = Exercise(
             "`best_question` gives None here, as it does when none of the columns that it is "
             "shown varies, yet these rows can still be split. Draw only from the features that "
             "have more than one value in this node's rows.",
-            when=ordinarily(always_raises(_NONE_AS_QUESTION)),
+            when=every_failure(lambda t: not t.case.edge and raised(t, _NONE_AS_QUESTION)),
         ),
         *REGROWING_MISTAKES,
         *RANDOM_MISTAKES,

@@ -1,20 +1,22 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure, same
-from autograder.exercises.forests.ballots import (
-    TIE,
-    TIE_BROKEN_OTHERWISE,
-    saying,
-    students,
-    stump,
+from autograder.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Trials,
+    case,
+    every_failure,
+    gives,
+    raises,
+    same,
 )
-from autograder.exercises.group_symptoms import like_one_of, raises
-from autograder.exercises.overfitting.containers import ARRAY_AS_TABLE
+from autograder.exercises.forests.ballots import TIE, TIE_BROKEN_OTHERWISE, saying, students, stump
 from dtree_ref import Node, majority, oob_accuracy, predict
 
 Samples = list[np.ndarray]
@@ -62,7 +64,7 @@ def _mirrored(samples: Samples, n: int) -> np.ndarray:
     return np.array([np.bincount(~sample % n, minlength=n) for sample in samples])
 
 
-def _nothing_scored(trials: Sequence[Trial]) -> bool:
+def _nothing_scored(trials: Trials) -> bool:
     return all(
         trial.outcome.error == "ZeroDivisionError"
         or "There are no rows" in trial.outcome.error_text
@@ -72,7 +74,7 @@ def _nothing_scored(trials: Sequence[Trial]) -> bool:
     )
 
 
-def _trips_on_unvoted(trials: Sequence[Trial]) -> bool:
+def _trips_on_unvoted(trials: Trials) -> bool:
     notes = {trial.case.note for trial in trials if trial.fault}
     return _UNVOTED in notes and notes <= {_UNVOTED, TIE}
 
@@ -142,7 +144,7 @@ EXERCISE = Exercise(
             "each_vote_marked",
             "You mark every single vote right or wrong. The forest gives one answer for each row: "
             "find the winner first, and mark that.",
-            when=like_one_of(
+            when=gives(
                 lambda *args: np.concatenate(_tree_marks(*args)).mean(), _mean_share_of_votes
             ),
         ),
@@ -156,9 +158,7 @@ EXERCISE = Exercise(
             "bitwise_not",
             "Your trees vote on the rows that `~sample` picks. `~` flips a mask, but on positions "
             "it only counts from the other end. You have a function for the rows left out.",
-            when=like_one_of(
-                *(partial(_version, voters=_mirrored, unvoted=u) for u in ([], [False]))
-            ),
+            when=gives(*(partial(_version, voters=_mirrored, unvoted=u) for u in ([], [False]))),
         ),
         Mistake(
             "count_not_share",
@@ -231,7 +231,6 @@ EXERCISE = Exercise(
             when=every_failure(lambda trial: trial.case.note == _FULL_BAG),
         ),
         TIE_BROKEN_OTHERWISE,
-        ARRAY_AS_TABLE,
         Mistake(
             "row_as_table",
             "`predict` takes a table, and you give it one row. Predict the whole table once for "

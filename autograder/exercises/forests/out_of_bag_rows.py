@@ -1,10 +1,6 @@
-from collections.abc import Sequence
-
 import numpy as np
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case
-from autograder.exercises.group_symptoms import raises
-from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
+from autograder.checking import Case, Exercise, Mistake, Trials, case, raises
 from dtree_ref import out_of_bag_rows
 
 
@@ -30,7 +26,7 @@ def _removed_while_looping(n: int, sample: np.ndarray) -> list[int]:
     return rows
 
 
-def _in_bag(trials: Sequence[Trial]) -> bool:
+def _in_bag(trials: Trials) -> bool:
     return all(set(trial.returned) == set(trial.args[1].tolist()) for trial in trials)
 
 
@@ -130,7 +126,6 @@ EXERCISE = Exercise(
             "to remove. Try asking of each row whether the sample has it.",
             when=raises("ValueError: .*not in list"),
         ),
-        ARRAY_AS_LIST,
         Mistake(
             "always_empty",
             "You never find a row. Do you look through the sample? The missing rows are not there "

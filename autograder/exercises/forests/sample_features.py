@@ -7,7 +7,6 @@ import numpy as np
 from autograder.checking import Case, Exercise, Fault, Mistake, case
 from autograder.checking.plain import Unordered
 from autograder.exercises.draws import (
-    NO_SUCH_METHOD,
     OWN_SEED,
     Arguments,
     accept_draws,
@@ -17,8 +16,6 @@ from autograder.exercises.draws import (
     is_unfair,
     seeded,
 )
-from autograder.exercises.group_symptoms import raises
-from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
 from dtree_ref import sample_features
 
 _FEATURES = ["study", "sleep", "room", "age", "coffee", "travel", "music"]
@@ -97,7 +94,6 @@ EXERCISE = Exercise(
             "turn. Is `rng` used, and is it the shuffled order that you take them from?",
         ),
         OWN_SEED,
-        NO_SUCH_METHOD,
         Mistake(
             "positions",
             "You return positions, such as 0 and 2. The tree needs the features' names: look "
@@ -131,12 +127,6 @@ EXERCISE = Exercise(
             "You try to draw k features when there are fewer than k. Then all of them will do.",
             when=lambda trials: all(t.case.edge and t.outcome.error for t in trials if t.fault),
         ),
-        Mistake(
-            "list_indexed_by_array",
-            "`features` is a list, and a list takes one position at a time, not an array of them.",
-            when=raises("TypeError: .*index"),
-        ),
-        ARRAY_AS_LIST,
     ],
     hints=[
         "Draw names from a hat, and do not put them back.",

@@ -1,20 +1,22 @@
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case, same
+from autograder.checking import Case, Exercise, Mistake, Trial, Trials, case, raises, same
 from autograder.exercises.forests.ballots import (
     FLOAT_ARRAY,
     TIE,
     TIE_BROKEN_OTHERWISE,
+    averages,
     clear_votes,
     leaders,
+    one_winner_in_all,
+    one_winner_per_tree,
     some_classes,
 )
-from autograder.exercises.group_symptoms import raises
 from dtree_ref import majority, vote
 
 Predictions = list[list[Any]]
@@ -30,19 +32,11 @@ def _generate(rng: np.random.Generator) -> Case:
     return case([list(labels) for labels in zip(*rows, strict=True)])
 
 
-def _one_winner_per_tree(trials: Sequence[Trial]) -> bool:
-    return all(
-        label in leaders(labels)
-        for trial in trials
-        for label, labels in zip(trial.returned, trial.args[0], strict=True)
-    )
+def _ballots(trial: Trial) -> Predictions:
+    return trial.args[0]
 
 
-def _one_winner_in_all(trials: Sequence[Trial]) -> bool:
-    return all(trial.returned in leaders(chain(*trial.args[0])) for trial in trials)
-
-
-def _tally_carried_over(trials: Sequence[Trial]) -> bool:
+def _tally_carried_over(trials: Trials) -> bool:
     return all(
         label in leaders(so_far)
         for trial in trials
@@ -52,7 +46,7 @@ def _tally_carried_over(trials: Sequence[Trial]) -> bool:
     )
 
 
-def _place_not_label(trials: Sequence[Trial]) -> bool:
+def _place_not_label(trials: Trials) -> bool:
     def places(predictions: Predictions, among: Callable[..., list[Any]]) -> list[int]:
         return _by_row(lambda row: among(row, predictions).index(majority(row)))(predictions)
 
@@ -64,23 +58,14 @@ def _labels_of(trial: Trial) -> set[Any]:
     return set(chain(*trial.args[0]))
 
 
-def _needs_small_integers(trials: Sequence[Trial]) -> bool:
+def _needs_small_integers(trials: Trials) -> bool:
     """Right on 0 and 1, and a crash on every case with text."""
     texts = [t for t in trials if any(isinstance(label, str) for label in _labels_of(t))]
     bits = [trial for trial in trials if _labels_of(trial) <= {0, 1}]
     return all(trial.outcome.error for trial in texts) and not any(trial.fault for trial in bits)
 
 
-def _averages(trials: Sequence[Trial]) -> bool:
-    numbers = [t for t in trials if all(isinstance(label, int) for label in _labels_of(t))]
-    roundings = (lambda mean: mean, np.round, np.floor, lambda mean: mean > 0.5)
-    return any(t.fault for t in numbers) and any(
-        all(same(t.returned, rounded(np.mean(t.args[0], axis=0)).tolist()) for t in numbers)
-        for rounded in roundings
-    )
-
-
-def _needs_over_half(trials: Sequence[Trial]) -> bool:
+def _needs_over_half(trials: Trials) -> bool:
     def has_close_row(trial: Trial) -> bool:
         rows = zip(*trial.args[0], strict=True)
         return any(2 * max(Counter(row).values()) <= len(row) for row in rows)
@@ -115,12 +100,12 @@ EXERCISE = Exercise(
             "across_rows",
             "You return one label for each tree: its commonest answer. The vote runs the other "
             "way. For each row, gather what every tree said about that row.",
-            when=_one_winner_per_tree,
+            when=one_winner_per_tree(_ballots),
         ),
         Mistake(
             "one_winner",
             "You put all the labels into one ballot box. Each row needs a vote of its own.",
-            when=_one_winner_in_all,
+            when=one_winner_in_all(_ballots),
         ),
         Mistake(
             "first_tree_decides",
@@ -199,7 +184,7 @@ EXERCISE = Exercise(
             "averaged",
             "You average the labels. That can pass for a vote with 0 and 1, but a label is only a "
             "name: the mean of 3 and 12 is no class at all. Count them.",
-            when=_averages,
+            when=averages(_ballots),
         ),
         Mistake(
             "labels_as_positions",

@@ -1,34 +1,23 @@
 """Mistakes of growing that leave no tree to judge: a crash, no end, or something else returned."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from autograder.checking import Mistake, Trial, every_failure, same
+from autograder.checking import (
+    Mistake,
+    Symptom,
+    Trial,
+    Trials,
+    every_failure,
+    has_cause,
+    only_raises,
+    raises,
+    same,
+)
 from autograder.checking.plain import Unusable
 from autograder.exercises.grown_trees.rows import Rows, all_rows
 from dtree_ref import tree_depth
 
-When = Callable[[Sequence[Trial]], bool]
 PAST_THE_ROWS = r"IndexError: (index \d+ is out of bounds|positional indexers)"
-
-
-def raised(trial: Trial, pattern: str) -> bool:
-    """Whether "ErrorClass: its text" starts with the pattern."""
-    return bool(re.match(pattern, f"{trial.outcome.error}: {trial.outcome.error_text}"))
-
-
-def always_raises(pattern: str) -> When:
-    return every_failure(lambda trial: raised(trial, pattern))
-
-
-def only_raises(pattern: str) -> When:
-    """For a mistake that crashes on some cases, and may give wrong results on others."""
-
-    def when(trials: Sequence[Trial]) -> bool:
-        crashes = [trial for trial in trials if not trial.outcome.finished]
-        return bool(crashes) and all(raised(trial, pattern) for trial in crashes)
-
-    return when
 
 
 def rows_of(trial: Trial) -> Rows:
@@ -46,19 +35,15 @@ def has_constant_column(trial: Trial) -> bool:
     return any(len(set(values)) == 1 for values in rows_of(trial).table.columns.values())
 
 
-def _never_ends(on: Callable[[Trial], bool]) -> When:
+def _never_ends(on: Callable[[Trial], bool]) -> Symptom:
     return lambda trials: trials[-1].outcome.stopped == "recursion" and on(trials[-1])
 
 
-def _passes_on_all_rows(trials: Sequence[Trial]) -> bool:
+def _passes_on_all_rows(trials: Trials) -> bool:
     last = trials[-1]
     asked = any(trial.outcome.finished and trial.expected.branches for trial in trials)
     is_simple = tree_depth(last.expected) == 1 and not has_constant_column(last)
     return last.outcome.stopped == "recursion" and (is_simple or not asked)
-
-
-def has_cause(trial: Trial, cause: str) -> bool:
-    return trial.fault is not None and cause in trial.fault.causes
 
 
 def _shares_branches(trial: Trial) -> bool:
@@ -66,7 +51,7 @@ def _shares_branches(trial: Trial) -> bool:
     return endless or has_cause(trial, "branches_shared")
 
 
-def _keeps_old_branches(trials: Sequence[Trial]) -> bool:
+def _keeps_old_branches(trials: Trials) -> bool:
     failures = [trial for trial in trials if trial.fault]
     signs = sum(_shares_branches(t) and not has_cause(t, "empty_branch") for t in failures)
     return all(trial.outcome.finished for trial in failures) and 2 * signs > len(failures)
@@ -105,7 +90,7 @@ CRASHES = (
         "no_question_unchecked",
         "When no column can split the rows there is no question, only None, and your code goes "
         "on to use it as one. What should such a group become?",
-        when=always_raises(
+        when=raises(
             r"TypeError: (cannot unpack non-iterable NoneType|'NoneType' object is not (sub|iter))"
             r"|TypeError: .*argument after \* must be an iterable, not NoneType"
             r"|KeyError: (None|-1)$|AbsentColumn: The tree asks about (None|-1),"
@@ -134,7 +119,7 @@ CRASHES = (
         "keys_without_rows",
         "A loop over a dict gives only its keys. To get each key together with its rows, loop "
         "over the dict's items.",
-        when=always_raises(
+        when=raises(
             r"TypeError: cannot unpack non-iterable (numpy\.)?bool"
             r"|ValueError: (too many|not enough) values to unpack"
         ),
@@ -149,13 +134,13 @@ CRASHES = (
         "empty_group",
         "A branch has been made for no rows at all, and an empty group has no majority. Make "
         "branches only for answers that some row gives, and ask only what parts the rows.",
-        when=always_raises(r"ValueError: There are no labels"),
+        when=raises(r"ValueError: There are no labels"),
     ),
     Mistake(
         "labels_as_series",
         "That line treats a NumPy array as if it came from pandas. `y` is an array, and square "
         "brackets pick from it by position. `X` has to stay a DataFrame in every call.",
-        when=always_raises(r"AttributeError: 'numpy.ndarray' object has no attribute"),
+        when=raises(r"AttributeError: 'numpy.ndarray' object has no attribute"),
     ),
 )
 

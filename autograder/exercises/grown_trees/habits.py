@@ -3,14 +3,14 @@
 One wrong node fits many of these by chance, so one is named only if the other nodes fit it too.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import pairwise
 from math import log2
 from typing import Any
 
-from autograder.checking import Trial
+from autograder.checking import Symptom, Trials, has_cause
 from autograder.checking.compare import TOLERANCE
-from autograder.exercises.grown_trees.crashes import When, has_cause, rows_of
+from autograder.exercises.grown_trees.crashes import rows_of
 from autograder.exercises.grown_trees.places import Place, places
 from autograder.exercises.grown_trees.rows import Rows, Split, best_of
 from dtree_ref import Node
@@ -131,7 +131,7 @@ def has_equal_branches(place: Place) -> bool:
     return all(a == b for a, b in pairwise(place.node.branches.values()))
 
 
-def habit(cause: str) -> When | None:
+def habit(cause: str) -> Symptom | None:
     """A `when` for a cause that the other nodes must bear out, or None for any other cause."""
     if cause in CHOOSERS:
         return _borne_out(cause, _chooses_so)
@@ -149,22 +149,22 @@ def habit(cause: str) -> When | None:
     return None
 
 
-def _borne_out(cause: str, holds: Callable[[str, Sequence[Trial]], bool]) -> When:
+def _borne_out(cause: str, holds: Callable[[str, Trials], bool]) -> Symptom:
     return lambda trials: (
         all(has_cause(trial, cause) for trial in trials if trial.fault) and holds(cause, trials)
     )
 
 
-def _nodes(trials: Sequence[Trial]) -> list[Place]:
+def _nodes(trials: Trials) -> list[Place]:
     everything = (place for trial in trials for place in places(trial.returned, rows_of(trial)))
     return [place for place in everything if isinstance(place.node, Node)]
 
 
-def _never_asks(cause: str, trials: Sequence[Trial]) -> bool:
+def _never_asks(cause: str, trials: Trials) -> bool:
     return not any(_NEVER_ASKS[cause](place) for place in _nodes(trials) if place.split)
 
 
-def _chooses_so(cause: str, trials: Sequence[Trial]) -> bool:
+def _chooses_so(cause: str, trials: Trials) -> bool:
     if any(len(trial.args) > 2 for trial in trials):
         # Further arguments may narrow the choice, so the wrong nodes are the only evidence.
         return sum(trial.fault is not None for trial in trials) >= 3
@@ -172,14 +172,14 @@ def _chooses_so(cause: str, trials: Sequence[Trial]) -> bool:
     return any(all(fits(chooser, p, p.split) for p in asking) for chooser in CHOOSERS[cause])
 
 
-def _repeats_branches(cause: str, trials: Sequence[Trial]) -> bool:
+def _repeats_branches(cause: str, trials: Trials) -> bool:
     """Text and numbers are often split by different lines, so either kind will do."""
     asking = [place for place in _nodes(trials) if place.split]
     kinds = ([p for p in asking if (p.node.threshold is None) == text] for text in (False, True))
     return any(len(kind) > 2 and all(map(has_equal_branches, kind)) for kind in kinds)
 
 
-def _labels_so(cause: str, trials: Sequence[Trial]) -> bool:
+def _labels_so(cause: str, trials: Trials) -> bool:
     """Leaves and questions are often labelled by different lines, so either kind will do."""
     mixed = [place for place in _nodes(trials) if not place.is_pure]
     kinds = ([p for p in mixed if p.node.branches], [p for p in mixed if not p.node.branches])

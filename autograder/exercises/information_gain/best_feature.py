@@ -5,13 +5,16 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Fault, Mistake, case, every_failure
-from autograder.exercises.group_symptoms import (
-    METHOD_NOT_CALLED,
+from autograder.checking import (
+    Case,
+    Exercise,
+    Fault,
+    Mistake,
     Symptom,
     always_among,
-    broad,
-    like_one_of,
+    case,
+    every_failure,
+    gives,
     raises,
 )
 from autograder.exercises.groups import labels_of, values_of
@@ -80,12 +83,9 @@ def _last_to_beat(rival: Callable[[list[float]], float]) -> Callable[..., Any]:
 
 
 def _skips(position: int) -> Symptom:
-    return broad(
-        lambda trials: all(
-            t.returned
-            == best_feature(t.args[0].drop(columns=t.args[0].columns[position]), t.args[1])
-            for t in trials
-        )
+    return lambda trials: all(
+        t.returned == best_feature(t.args[0].drop(columns=t.args[0].columns[position]), t.args[1])
+        for t in trials
     )
 
 
@@ -145,7 +145,7 @@ EXERCISE = Exercise(
             "best_not_updated",
             "A later column can displace a better one. When you find a new best, do you remember "
             "its gain as well as its name, and only then? Do you return that name?",
-            when=like_one_of(
+            when=gives(
                 lambda X, y: X.columns[-1],
                 _last_to_beat(lambda before: 0),
                 _last_to_beat(lambda before: before[0]),
@@ -156,7 +156,7 @@ EXERCISE = Exercise(
             "names_compared",
             "You pick by the alphabetical order of the names. `max` and `sorted` compare a "
             "dict's keys, or the first item of a pair, unless you tell them otherwise.",
-            when=like_one_of(lambda X, y: max(X), lambda X, y: min(X)),
+            when=gives(lambda X, y: max(X), lambda X, y: min(X)),
         ),
         Mistake(
             "first_column_skipped",
@@ -231,7 +231,6 @@ EXERCISE = Exercise(
             "column can beat.",
             when=raises("not supported between instances of .*'NoneType'"),
         ),
-        METHOD_NOT_CALLED,
         Mistake(
             "unset_variable",
             "That line reads a variable that has not been given a value. If it is set only when "

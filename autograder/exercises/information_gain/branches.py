@@ -6,19 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Mistake, same
-from autograder.exercises.group_symptoms import (
-    ARRAY_SLIPS,
-    NAMED_CLASSES,
+from autograder.checking import (
+    Mistake,
     Symptom,
     Trials,
     always_among,
     always_crashes,
-    broad,
-    classes_in,
-    like_one_of,
+    every_failure,
+    gives,
+    same,
 )
 from autograder.exercises.groups import split
+from autograder.exercises.narrow_labels import NAMED_CLASSES, classes_in
 from dtree_ref import entropy, gini, information_gain, split_labels
 
 # From the entropy that is left, and the labels, to the result that an exercise asks for.
@@ -56,15 +55,11 @@ def _branches(values: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.nd
     return np.array([len(g) for g in groups]), np.array([entropy(g) for g in groups])
 
 
-def _two_branches_only(trials: Trials) -> bool:
-    return all(len(set(trial.args[0])) > 2 for trial in trials if trial.fault)
-
-
 def _zero_and_one_only(trials: Trials) -> bool:
     """It is the column that has to hold 0 and 1: labels of 0 and 1 are not enough."""
     if any(trial.fault for trial in trials if set(trial.args[0]) <= {0, 1}):
         return False
-    return sum(trial.fault is not None for trial in trials if classes_in(trial) == {0, 1}) >= 2
+    return sum(classes_in(t) == {0, 1} for t in trials if t.fault and not t.case.edge) >= 2
 
 
 def _fixed_total(finish: Finish) -> Symptom:
@@ -105,13 +100,13 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             "You add up the branches' entropies in full. A row goes down only one branch: each "
             "entropy should count for the share of the rows that meet it. If you do have weights, "
             "they all come to 1: has your loop reused the name `labels` for one branch?",
-            when=like_one_of(*_with_sign_hidden(version(lambda sizes, bits: bits.sum()))),
+            when=gives(*_with_sign_hidden(version(lambda sizes, bits: bits.sum()))),
         ),
         Mistake(
             "plain_mean",
             "You take the plain mean of the branches, so one with a single row counts as much as "
             "one with a hundred. Weight each by its share of the rows.",
-            when=like_one_of(*_with_sign_hidden(version(lambda sizes, bits: bits.mean()))),
+            when=gives(*_with_sign_hidden(version(lambda sizes, bits: bits.mean()))),
         ),
         Mistake(
             "weights_are_counts",
@@ -123,7 +118,7 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             "divided_by_branches",
             "You divide by the number of branches. The length of the dict of groups is not the "
             "number of rows, and weighting by shares of the rows needs no further division.",
-            when=like_one_of(
+            when=gives(
                 version(lambda sizes, bits: sizes @ bits / len(sizes)),
                 version(lambda sizes, bits: sizes @ bits / sizes.sum() / len(sizes)),
             ),
@@ -156,12 +151,10 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             "weights_swapped",
             "With two branches, each gets the other's weight. Pair every entropy with the size "
             "of its own branch.",
-            when=broad(
-                lambda trials: all(
-                    same(t.returned, version(lambda n, bits: n[::-1] @ bits / n.sum())(*t.args))
-                    for t in trials
-                    if len(set(t.args[0])) == 2
-                )
+            when=lambda trials: all(
+                same(t.returned, version(lambda n, bits: n[::-1] @ bits / n.sum())(*t.args))
+                for t in trials
+                if len(set(t.args[0])) == 2
             ),
         ),
         Mistake(
@@ -208,9 +201,10 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             "keys_not_groups",
             "A loop over the dict of groups gives its keys, which are the column's values. "
             "`.values()` gives the groups of labels, and `.items()` gives both.",
-            when=always_crashes(r"values to unpack|non-iterable|Expected a list or an array"),
+            when=always_crashes(
+                r"values to unpack|non-iterable (?!NoneType)|Expected a list or an array"
+            ),
         ),
-        *ARRAY_SLIPS,
     ]
 
 
@@ -225,7 +219,7 @@ def other_measure(right: Callable[..., float], finish_gini: Finish) -> Mistake:
         "not_in_bits",
         "The weighting is right, but the groups are not scored in bits: you use Gini impurity or "
         "the natural logarithm. The `entropy` that the lesson imports is ready to call.",
-        when=like_one_of(with_gini, lambda values, labels: right(values, labels) * log(2)),
+        when=gives(with_gini, lambda values, labels: right(values, labels) * log(2)),
     )
 
 
@@ -234,13 +228,13 @@ TOO_NARROW = (
         "two_branches_only",
         "Yours is right when the column has two values, and goes wrong with more. There is a "
         "branch for every distinct value.",
-        when=broad(_two_branches_only),
+        when=every_failure(lambda t: not t.case.edge and len(set(t.args[0])) > 2),
     ),
     Mistake(
         "zero_and_one_column",
         "Yours is right when the column holds 0 and 1, and goes wrong for other values. Let the "
         "column tell you which branches there are.",
-        when=broad(_zero_and_one_only),
+        when=_zero_and_one_only,
     ),
     *NAMED_CLASSES,
 )

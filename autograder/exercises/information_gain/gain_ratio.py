@@ -3,8 +3,7 @@ from math import log, log2
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, every_failure
-from autograder.exercises.group_symptoms import ARRAY_SLIPS, is_undefined, like_one_of
+from autograder.checking import Exercise, Mistake, Trial, always, every_failure, gives, is_undefined
 from autograder.exercises.groups import mixed_split
 from autograder.exercises.information_gain.branches import EDGE_CASES, EXAMPLES, remaining_entropy
 from dtree_ref import class_counts, entropy, gain_ratio, information_gain
@@ -16,6 +15,11 @@ def _gain_over(divisor: Callable[[np.ndarray, np.ndarray], float]) -> Callable[.
         return information_gain(values, labels) / by if by else 0.0
 
     return version
+
+
+def _divides_by_entropy_of_sizes(trial: Trial) -> bool:
+    divisor = entropy(list(class_counts(trial.args[0]).values()))
+    return not divisor or abs(trial.returned * divisor - information_gain(*trial.args)) < 1e-6
 
 
 EXERCISE = Exercise(
@@ -37,7 +41,7 @@ EXERCISE = Exercise(
             "branch_sizes_ignored",
             "Your divisor depends only on how many branches there are. The split information "
             "also depends on their sizes: 9 and 1 cost less than 5 and 5.",
-            when=like_one_of(
+            when=gives(
                 _gain_over(lambda values, labels: len(set(values))),
                 _gain_over(lambda values, labels: log2(len(set(values)))),
             ),
@@ -46,20 +50,13 @@ EXERCISE = Exercise(
             "sizes_as_labels",
             "You hand `entropy` the branches' sizes or shares, and it treats those numbers as "
             "labels. It does its own counting, so it needs one item for each row.",
-            when=lambda trials: (
-                all(
-                    abs(t.returned * by - information_gain(*t.args)) < 1e-6
-                    for t in trials
-                    if (by := entropy(list(class_counts(t.args[0]).values())))
-                )
-                and any(trial.fault and not trial.case.edge for trial in trials)
-            ),
+            when=always(_divides_by_entropy_of_sizes),
         ),
         Mistake(
             "other_divisor",
             "You divide by the number of rows, its logarithm, or the entropy that is left. The "
             "split information measures how the rows are spread over the branches.",
-            when=like_one_of(
+            when=gives(
                 _gain_over(lambda values, labels: len(values)),
                 _gain_over(lambda values, labels: log2(len(values))),
                 _gain_over(remaining_entropy),
@@ -85,15 +82,12 @@ EXERCISE = Exercise(
         Mistake(
             "upside_down",
             "Your fraction is upside down. We want the bits gained for each bit that is asked.",
-            when=lambda trials: (
-                all(abs(t.returned * t.expected - 1) < 1e-6 for t in trials if t.expected > 1e-6)
-                and not any(trial.case.edge for trial in trials)
-            ),
+            when=always(lambda t: t.expected <= 1e-6 or abs(t.returned * t.expected - 1) < 1e-6),
         ),
         Mistake(
             "not_a_division",
             "You have the right two numbers, but multiply or subtract them. A ratio divides.",
-            when=like_one_of(
+            when=gives(
                 lambda values, labels: information_gain(values, labels) * entropy(values),
                 lambda values, labels: information_gain(values, labels) - entropy(values),
             ),
@@ -102,7 +96,7 @@ EXERCISE = Exercise(
             "remaining_for_gain",
             "The entropy that is left has got into your fraction in place of the gain or of the "
             "split information. If you subtract on the same line, check the brackets.",
-            when=like_one_of(
+            when=gives(
                 lambda values, labels: remaining_entropy(values, labels) / entropy(values),
                 lambda v, labels: entropy(labels) - remaining_entropy(v, labels) / entropy(v),
             ),
@@ -111,7 +105,7 @@ EXERCISE = Exercise(
             "split_information_units",
             "Your results are all the right ones times -1 or 1.44. The split information is an "
             "entropy like any other: positive, and in bits.",
-            when=like_one_of(
+            when=gives(
                 _gain_over(lambda values, labels: -entropy(values)),
                 _gain_over(lambda values, labels: entropy(values) * log(2)),
             ),
@@ -128,7 +122,6 @@ EXERCISE = Exercise(
             "preferred to another.",
             when=every_failure(lambda t: len(set(t.args[0])) == 1 and t.outcome.finished),
         ),
-        *ARRAY_SLIPS,
     ],
     hints=[
         "The ratio is what a question tells you about the label, over all that it tells you.",

@@ -1,8 +1,12 @@
 """Slips in sorting labels into groups that can be told from the error they raise."""
 
-from autograder.checking import Mistake
-from autograder.exercises.group_symptoms import raises
-from autograder.exercises.recognising import ordinarily
+from autograder.checking import Mistake, Trials, every_failure, raised, raises
+
+
+def _text_as_position(trials: Trials) -> bool:
+    refused = [trial for trial in trials if raised(trial, "only integers, slices")]
+    return bool(refused) and all(t in refused for t in trials if isinstance(t.args[0][0], str))
+
 
 CRASHES = (
     Mistake(
@@ -15,7 +19,7 @@ CRASHES = (
         "rows_not_paired",
         "That line expects pairs, and is not given them. To take a value and its label together, "
         "loop over `zip` of the two arrays.",
-        when=ordinarily(raises("values to unpack")),
+        when=every_failure(lambda t: not t.case.edge and raised(t, "values to unpack")),
     ),
     Mistake(
         "group_not_a_list",
@@ -27,14 +31,7 @@ CRASHES = (
         "value_as_position",
         "An array's square brackets take a row's position or a mask, and that line gives them "
         "something else, such as a value. Which rows have that value?",
-        when=lambda trials: (
-            all(
-                raises("only integers, slices")([trial])
-                for trial in trials
-                if isinstance(trial.args[0][0], str)
-            )
-            and any(raises("only integers, slices")([trial]) for trial in trials if trial.fault)
-        ),
+        when=_text_as_position,
     ),
     Mistake(
         "mask_on_a_list",

@@ -2,8 +2,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, Trial, every_failure, same
-from autograder.exercises.group_symptoms import Trials, broad, like_one_of, raises
+from autograder.checking import Exercise, Mistake, Trial, Trials, every_failure, gives, same
 from autograder.exercises.groups import mixed_split
 from autograder.exercises.information_gain.branches import (
     EDGE_CASES,
@@ -47,7 +46,7 @@ EXERCISE = Exercise(
             "remaining_instead",
             "That is the entropy left after the question, so a perfect question scores 0. The "
             "gain is how far the entropy has fallen: what was it before?",
-            when=like_one_of(
+            when=gives(
                 remaining_entropy, lambda values, labels: -remaining_entropy(values, labels)
             ),
         ),
@@ -85,7 +84,7 @@ EXERCISE = Exercise(
             "start_counted_for_each_branch",
             "The entropy before the question gets into your total once for every branch. Add up "
             "the branches first, and subtract once.",
-            when=like_one_of(
+            when=gives(
                 lambda v, labels: len(set(v)) * entropy(labels) - remaining_entropy(v, labels),
                 lambda v, labels: sum(
                     entropy(labels) - entropy(g) for g in split_labels(v, labels).values()
@@ -96,13 +95,13 @@ EXERCISE = Exercise(
             "brackets_missing",
             "One branch is subtracted and the other is added. The whole weighted sum is taken "
             "away: does it need brackets?",
-            when=broad(_second_branch_added),
+            when=_second_branch_added,
         ),
         Mistake(
             "measures_mixed",
             "You score the whole group with one measure and the branches with another. Use "
             "entropy for both.",
-            when=like_one_of(
+            when=gives(
                 lambda values, labels: entropy(labels) - sum(_terms(values, labels, gini)),
                 lambda values, labels: gini(labels) - remaining_entropy(values, labels),
             ),
@@ -114,15 +113,9 @@ EXERCISE = Exercise(
             like=lambda values, labels: entropy(labels) - entropy(values),
         ),
         Mistake(
-            "function_not_called",
-            "That line does arithmetic on a function itself. Call it, with its arguments in "
-            "brackets.",
-            when=raises(r"unsupported operand.*'function'"),
-        ),
-        Mistake(
             "ratio_instead",
             "You divide the fall in entropy by something. The gain is the fall itself, in bits.",
-            when=like_one_of(
+            when=gives(
                 gain_ratio,
                 lambda values, labels: information_gain(values, labels) / entropy(labels),
             ),

@@ -5,11 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Exercise, Fault, Mistake, every_failure, same
+from autograder.checking import (
+    Exercise,
+    Fault,
+    Mistake,
+    Symptom,
+    always,
+    every_failure,
+    gives,
+    raised,
+    same,
+)
 from autograder.checking.compare import in_form_of
-from autograder.exercises.group_symptoms import ARRAY_SLIPS, Trials, has_text, like_one_of, raises
 from autograder.exercises.groups import mixed_split, split
 from autograder.exercises.information_gain.grouping_slips import CRASHES
+from autograder.exercises.narrow_labels import has_text
 from dtree_ref import class_counts, split_labels
 
 
@@ -36,7 +46,7 @@ def _last_run(values: np.ndarray, labels: np.ndarray) -> dict[Any, list[Any]]:
     return {value: [label for _, label in run] for value, run in runs}
 
 
-def _each_result(test: Callable[[Any, Any], bool]) -> Callable[[Trials], bool]:
+def _each_result(test: Callable[[Any, Any], bool]) -> Symptom:
     return lambda trials: all(test(in_form_of(t.returned, t.expected), t.expected) for t in trials)
 
 
@@ -83,7 +93,7 @@ EXERCISE = Exercise(
             "rows_not_labels",
             "Your groups say which rows have each value. One step is left: take the labels of "
             "those rows.",
-            when=like_one_of(
+            when=gives(
                 _each_value(lambda mask, values, labels: np.flatnonzero(mask)),
                 _each_value(lambda mask, values, labels: np.nonzero(mask)),
                 _each_value(lambda mask, values, labels: mask),
@@ -93,7 +103,7 @@ EXERCISE = Exercise(
             "one_label_kept",
             "Each value keeps only one of its labels. When you meet a value again, is the label "
             "added to its group, or does it replace the group, or get skipped?",
-            when=like_one_of(
+            when=gives(
                 *(
                     _each_value(lambda mask, values, labels, kept=kept: labels[mask][kept])
                     for kept in (0, -1, slice(1), slice(-1, None))
@@ -158,7 +168,7 @@ EXERCISE = Exercise(
             "counted",
             "You return counts. Each group should hold the labels themselves, one for each row, "
             "so that it can be handed to `entropy`.",
-            when=like_one_of(
+            when=gives(
                 _each_value(lambda mask, values, labels: mask.sum()),
                 _each_value(lambda mask, values, labels: class_counts(labels[mask])),
             ),
@@ -221,20 +231,19 @@ EXERCISE = Exercise(
             "no_group_yet",
             "That line looks up a value before the dict has a group for it. What should happen "
             "the first time that you meet a value?",
-            when=lambda trials: all(t.outcome.error == "KeyError" for t in trials),
+            when=always(lambda trial: raised(trial, "KeyError")),
         ),
         Mistake(
             "append_gives_none",
             "`append` changes a list where it is, and gives back None. Call it, and do not store "
             "what it returns.",
             when=lambda trials: all(
-                raises("'NoneType' object has no attribute 'append'")([t])
+                raised(t, "'NoneType' object has no attribute 'append'")
                 or set(t.returned.values()) == {None}
                 for t in trials
             ),
         ),
         *CRASHES,
-        *ARRAY_SLIPS,
     ],
     hints=[
         "Deal the labels out like cards, onto one pile for each value.",

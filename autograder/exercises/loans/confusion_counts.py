@@ -1,18 +1,22 @@
 from collections.abc import Callable
+from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from autograder.checking import Exercise, Fault, Mistake, case, every_failure, same
-from autograder.exercises.loans.decisions import truth_and_predicted
-from autograder.exercises.recognising import (
-    WHOLE_COLUMN_IN_IF,
-    When,
+from autograder.checking import (
+    Exercise,
+    Fault,
+    Mistake,
     always,
-    any_of,
+    case,
+    every_failure,
+    gives,
     raises,
+    same,
 )
+from autograder.exercises.loans.decisions import truth_and_predicted
 from autograder.exercises.thresholds.columns import column
 from dtree_ref import confusion_counts
 
@@ -32,13 +36,7 @@ def _accept(args: tuple[Any, ...], returned: dict, expected: dict) -> Fault | No
     return None if same(_without_zeros(returned), expected) else Fault()
 
 
-def _gives(*versions: Version) -> When:
-    """One of these versions gives the same counts, whether or not zeros are listed."""
-
-    def matches(version: Version) -> When:
-        return always(lambda t: same(_without_zeros(t.returned), _without_zeros(version(*t.args))))
-
-    return any_of(*map(matches, versions))
+_gives = partial(gives, tidy=_without_zeros)
 
 
 def _recounted(count: Callable[[int, int], float]) -> Version:
@@ -173,19 +171,13 @@ EXERCISE = Exercise(
             "key_not_started",
             "You look a pair up before it is in the dict. What should happen the first time that "
             "you meet one?",
-            when=raises("KeyError"),
-        ),
-        Mistake(
-            "list_as_key",
-            "A list or an array cannot be a dict's key. A tuple, in round brackets, can.",
-            when=raises("TypeError", "unhashable"),
+            when=raises("KeyError:"),
         ),
         Mistake(
             "no_rows",
             "With no rows there is nothing to count, so the result is a dict with nothing in it.",
             when=every_failure(lambda t: len(t.args[0]) == 0),
         ),
-        WHOLE_COLUMN_IN_IF,
     ],
     hints=[
         "Each row belongs in one box of the table, and two labels say which.",

@@ -1,12 +1,24 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import pairwise
 from operator import gt, le, lt
 from typing import Any
 
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure, same
-from autograder.exercises.recognising import NO_SUCH_FIELD, When, always, gives, raises
+from autograder.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Symptom,
+    Trial,
+    Trials,
+    always,
+    case,
+    every_failure,
+    gives,
+    raises,
+    same,
+)
 from dtree_ref import Node, Rule, decision_path, describe_branch, explain_decision
 
 Row = dict[str, Any]
@@ -60,7 +72,7 @@ def _comparing(answer: Callable[[Any, float], bool]) -> Callable[[Node, Row], Ru
     return walk
 
 
-def _conditions(change: Callable[[list[str]], Any]) -> When:
+def _conditions(change: Callable[[list[str]], Any]) -> Symptom:
     """Every result has the right label, and the right conditions changed in this way."""
     return always(lambda t: same(t.returned, [change(t.expected[0]), t.expected[1]]))
 
@@ -99,7 +111,7 @@ def _asks_about_zero(trial: Trial) -> bool:
     return any(node.threshold == 0 for node in decision_path(*trial.args))
 
 
-def _keeps_old_conditions(trials: Sequence[Trial]) -> bool:
+def _keeps_old_conditions(trials: Trials) -> bool:
     """Each list starts with the one before it, and has grown by at least its own conditions."""
     return all(
         later.returned[0][: len(earlier.returned[0])] == earlier.returned[0]
@@ -278,7 +290,7 @@ EXERCISE = Exercise(
             "category_compared",
             "You compare a category with a threshold of None. A node about a category has no "
             "threshold: there, the row's value is itself the key of the branch.",
-            when=raises("TypeError", "'str' and 'NoneType'"),
+            when=raises("TypeError: .*'str' and 'NoneType'"),
         ),
         Mistake(
             "number_as_key",
@@ -294,7 +306,6 @@ EXERCISE = Exercise(
                 and all(t.fault for t in trials if t.args[0].threshold is not None)
             ),
         ),
-        NO_SUCH_FIELD,
     ],
     hints=[
         "This is the walk that makes a prediction, with a note taken at every step.",

@@ -5,7 +5,18 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, every_failure
+from autograder.checking import (
+    Case,
+    Exercise,
+    Fault,
+    Mistake,
+    Symptom,
+    Trial,
+    always,
+    case,
+    every_failure,
+    raises,
+)
 from autograder.checking.compare import TOLERANCE, in_form_of, is_number
 from autograder.exercises.loans.shuffles import (
     Drop,
@@ -17,7 +28,6 @@ from autograder.exercises.loans.shuffles import (
     one_if_long_and_no_savings,
     possible_drops,
 )
-from autograder.exercises.recognising import METHOD_NOT_CALLED, When, always, raises
 from dtree_ref import permutation_importance
 
 # Enough rows that a shuffle's effect is known to within about 0.15.
@@ -87,7 +97,7 @@ def _accept(args: tuple[Any, ...], returned: Any, expected: Any) -> Fault | None
     return None
 
 
-def _right_after(undo: Callable[[float, Trial], float]) -> When:
+def _right_after(undo: Callable[[float, Trial], float]) -> Symptom:
     """Every result would be accepted if `undo` were applied to its numbers."""
 
     def shows(trial: Trial) -> bool:
@@ -274,38 +284,37 @@ EXERCISE = Exercise(
             "blank_column",
             "The column that you put in the table is blank. `rng.shuffle` returns None; "
             "`rng.permutation` returns the shuffled values.",
-            when=raises("ValueError", "given blanks"),
+            when=raises("ValueError: .*given blanks"),
         ),
         Mistake(
             "column_dropped",
             "You take the column away, but the model was grown with it and still asks for it. "
             "Keep the column, and scramble which row has which value.",
-            when=raises("KeyError", "needs the column"),
+            when=raises("KeyError: .*needs the column"),
         ),
         Mistake(
             "not_a_table",
             "`predict` takes the whole table, as a DataFrame, with one column of it shuffled.",
-            when=raises("TypeError", "needs a whole DataFrame"),
+            when=raises("TypeError: .*needs a whole DataFrame"),
         ),
         Mistake(
             "predict_takes_one_argument",
             "Inside this function, `predict` is the argument, and it already knows its model. "
             "Give it the table alone.",
-            when=raises("TypeError", "takes 1 positional argument"),
+            when=raises("TypeError: .*takes 1 positional argument"),
         ),
         Mistake(
             "shuffled_in_place",
             "You shuffle the table's own array in place, which pandas does not allow. Make a "
             "shuffled copy of the column, and assign that to a copy of the table.",
-            when=raises("ValueError", "read-only"),
+            when=raises("ValueError: .*read-only"),
         ),
         Mistake(
             "table_scored",
             "A table has gone where labels are needed. Accuracy compares `y` with what `predict` "
             "returns for the table.",
-            when=raises("ValueError", "Expected one column of values"),
+            when=raises("ValueError: .*Expected one column of values"),
         ),
-        METHOD_NOT_CALLED,
     ],
     hints=[
         "If the model relies on a column, giving every row someone else's value will hurt it.",

@@ -4,9 +4,19 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure, same
+from autograder.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Trial,
+    always,
+    case,
+    every_failure,
+    gives,
+    raises,
+    same,
+)
 from autograder.exercises.groups import labels_of
-from autograder.exercises.recognising import WHOLE_COLUMN_IN_IF, always, gives, raises
 from autograder.exercises.thresholds.columns import column
 from dtree_ref import split_labels
 
@@ -132,9 +142,8 @@ EXERCISE = Exercise(
             "key_not_started",
             "You look a group up in a dict before it has been put there. Give every group its "
             "starting value first.",
-            when=raises("KeyError"),
+            when=raises("KeyError:"),
         ),
-        WHOLE_COLUMN_IN_IF,
     ],
     hints=[
         "Treat each group as if it were the only one: of these people, what share is refused?",

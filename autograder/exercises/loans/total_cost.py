@@ -4,9 +4,18 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Mistake, case, every_failure
+from autograder.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Trials,
+    any_of,
+    case,
+    every_failure,
+    gives,
+    raises,
+)
 from autograder.exercises.loans.decisions import truth_and_predicted
-from autograder.exercises.recognising import WHOLE_COLUMN_IN_IF, gives, raises
 from dtree_ref import confusion_counts
 
 Costs = dict[tuple[Any, Any], float]
@@ -42,6 +51,11 @@ def _price_of_error(end: int) -> Any:
         return ([costs[pair] for pair in pairs if pair in costs] or [0])[end]
 
     return price
+
+
+def _one_kind_of_outcome(trials: Trials) -> bool:
+    varies = len({trial.returned for trial in trials}) > 2
+    return varies and all(trial.returned in (0, *_parts(*trial.args)) for trial in trials)
 
 
 EXERCISE = Exercise(
@@ -119,14 +133,9 @@ EXERCISE = Exercise(
             "one_part_only",
             "Your total is the cost of just one row, or of one kind of outcome. Is `return` "
             "inside the loop, or does each step replace the total where it should add to it?",
-            when=lambda trials: (
-                gives(_price_of_row(0), _price_of_row(-1), _price_of_error(0), _price_of_error(-1))(
-                    trials
-                )
-                or (
-                    all(t.returned in (0, *_parts(*t.args)) for t in trials)
-                    and len({t.returned for t in trials}) > 2
-                )
+            when=any_of(
+                gives(_price_of_row(0), _price_of_row(-1), _price_of_error(0), _price_of_error(-1)),
+                _one_kind_of_outcome,
             ),
         ),
         Mistake(
@@ -141,19 +150,18 @@ EXERCISE = Exercise(
             "pair_not_listed",
             "You look up a key that is not in the dict. Keys are (true, predicted) pairs: one "
             "that `costs` lacks is free, and one that never happened has a count of 0.",
-            when=raises("KeyError"),
+            when=raises("KeyError:"),
         ),
         Mistake(
             "none_as_price",
             "`.get` gives None for a key that is not there, unless you tell it what to give.",
-            when=raises("TypeError", "'NoneType'"),
+            when=raises("TypeError: .*'NoneType'"),
         ),
         Mistake(
             "no_rows",
             "With no rows there is nothing to pay, so the total is 0.",
             when=every_failure(lambda t: len(t.args[0]) == 0),
         ),
-        WHOLE_COLUMN_IN_IF,
     ],
     hints=[
         "It is a shopping bill: how many of each thing, times the price of that thing.",

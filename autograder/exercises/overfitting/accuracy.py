@@ -3,10 +3,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Case, Exercise, Mistake, case
-from autograder.exercises.group_symptoms import like_one_of, raises
+from autograder.checking import Case, Exercise, Mistake, case, gives, raises
 from autograder.exercises.groups import labels_of
-from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
 from dtree_ref import accuracy
 
 
@@ -76,7 +74,7 @@ EXERCISE = Exercise(
             "anywhere",
             "You count a label as right if it appears anywhere in the other array. It has to "
             "match at the same position.",
-            when=like_one_of(lambda a, b: np.isin(b, a).mean(), lambda a, b: np.isin(a, b).mean()),
+            when=gives(lambda a, b: np.isin(b, a).mean(), lambda a, b: np.isin(a, b).mean()),
         ),
         Mistake(
             "sorted_first",
@@ -122,7 +120,6 @@ EXERCISE = Exercise(
             "Compare one pair of labels at a time, or count the answers without an `if`.",
             when=raises("ValueError: .*truth value"),
         ),
-        ARRAY_AS_LIST,
         Mistake(
             "every_row_counted",
             "You always return 1, so the wrong rows are counted along with the right ones. Do you "

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from math import lcm
 from typing import Any
@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case
-from autograder.exercises.overfitting.containers import ARRAY_AS_TABLE, ROWS_AS_COLUMNS
+from autograder.checking import Case, Exercise, Mistake, Trials, case
 from dtree_ref import accuracy, grow_tree, k_folds, predict
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
@@ -50,7 +49,7 @@ def _by_index(X: pd.DataFrame, y: np.ndarray, folds: Folds, max_depth: int | Non
     return cross_validate(X.sort_index(), y, folds, max_depth)
 
 
-def _scored_on_100_rows(trials: Sequence[Trial]) -> bool:
+def _scored_on_100_rows(trials: Trials) -> bool:
     """The folds' scores add up to whole hundredths, which the folds themselves cannot all give."""
     totals = [(trial.returned * len(trial.args[2]), trial.args[2]) for trial in trials]
     return (
@@ -163,8 +162,6 @@ EXERCISE = Exercise(
             "positions: `.loc` looks up index labels, and `.iloc` positions.",
             like=_by_index,
         ),
-        ROWS_AS_COLUMNS,
-        ARRAY_AS_TABLE,
         Mistake(
             "divided_by_rows",
             "You divide the sum of the scores by the number of rows. There is one score for each "

@@ -1,13 +1,21 @@
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, every_failure
-from autograder.exercises.group_symptoms import raises
+from autograder.checking import (
+    Case,
+    Exercise,
+    Fault,
+    Mistake,
+    Symptom,
+    Trials,
+    case,
+    every_failure,
+    has_cause,
+    raises,
+)
 from autograder.exercises.grown_trees import Limits, growing_mistakes, tree_fault
-from autograder.exercises.grown_trees.crashes import When, has_cause
 from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
@@ -33,7 +41,7 @@ def _generate(rng: np.random.Generator) -> Case:
     return case(X, y, int(rng.integers(1, 4)), min_leaf)
 
 
-def _min_leaf_only_at_root(trials: Sequence[Trial]) -> bool:
+def _min_leaf_only_at_root(trials: Trials) -> bool:
     return all(
         "min_leaf_ignored" in trial.fault.causes and "is the root" not in trial.fault.why
         for trial in trials
@@ -41,10 +49,10 @@ def _min_leaf_only_at_root(trials: Sequence[Trial]) -> bool:
     )
 
 
-def _mixture(*causes: str) -> When:
+def _mixture(*causes: str) -> Symptom:
     """Each failure shows one of the causes, and each cause is shown."""
 
-    def when(trials: Sequence[Trial]) -> bool:
+    def when(trials: Trials) -> bool:
         shown = [trial.fault.causes.intersection(causes) for trial in trials if trial.fault]
         return all(shown) and set().union(*shown) == set(causes)
 

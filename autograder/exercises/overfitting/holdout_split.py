@@ -1,13 +1,11 @@
 from collections import Counter
-from collections.abc import Sequence
 from math import ceil, floor
 from typing import Any
 
 import numpy as np
 
-from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case
+from autograder.checking import Case, Exercise, Fault, Mistake, Trials, case, raises
 from autograder.exercises.draws import (
-    NO_SUCH_METHOD,
     OWN_SEED,
     POSITION_MISTAKES,
     Arguments,
@@ -18,13 +16,7 @@ from autograder.exercises.draws import (
     is_unfair,
     seeded,
 )
-from autograder.exercises.group_symptoms import raises
-from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
-from autograder.exercises.overfitting.splits import (
-    RANGE_SHUFFLED,
-    SHUFFLE_RETURNS_NONE,
-    split_fault,
-)
+from autograder.exercises.overfitting.splits import SHUFFLE_RETURNS_NONE, split_fault
 from dtree_ref import holdout_split
 
 
@@ -63,7 +55,7 @@ def _many_splits(args: Arguments, pairs: list[Any]) -> Fault | None:
     return None
 
 
-def _size_varies(trials: Sequence[Trial]) -> bool:
+def _size_varies(trials: Trials) -> bool:
     repeated = [trial for trial in trials if trial.case.repeats > 1]
     return any(len({len(rows) for _, rows in trial.returned}) > 2 for trial in repeated) and all(
         "wrong_size" in trial.fault.causes for trial in trials if trial.fault
@@ -101,9 +93,7 @@ EXERCISE = Exercise(
     mistakes=[
         *POSITION_MISTAKES,
         OWN_SEED,
-        NO_SUCH_METHOD,
         SHUFFLE_RETURNS_NONE,
-        RANGE_SHUFFLED,
         Mistake(
             "minus_zero",
             "With nothing to hold out, you hold out everything. A slice that counts from the end "
@@ -163,13 +153,12 @@ EXERCISE = Exercise(
         Mistake(
             "float_cut",
             "`n * share` is a float, and a slice or a size must be a whole number. Round it first.",
-            when=raises("TypeError: .*integer"),
+            when=raises(r"TypeError: (.*float.*integer|.*integer.*(float|\d\.\d)|slice indices)"),
         ),
         Mistake(
             "not_a_pair",
             "Return two collections of positions: the training rows, then the held-out rows.",
         ),
-        ARRAY_AS_LIST,
     ],
     hints=[
         "Shuffle a pack of cards and cut it once: every card is in exactly one of the two piles.",

@@ -2,9 +2,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Case, Exercise, Fault, Mistake, case
+from autograder.checking import Case, Exercise, Fault, Mistake, case, only_raises, raises
 from autograder.exercises.draws import (
-    NO_SUCH_METHOD,
     OWN_SEED,
     POSITION_MISTAKES,
     Arguments,
@@ -14,14 +13,7 @@ from autograder.exercises.draws import (
     is_a_run,
     seeded,
 )
-from autograder.exercises.group_symptoms import raises
-from autograder.exercises.grown_trees.crashes import only_raises
-from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
-from autograder.exercises.overfitting.splits import (
-    RANGE_SHUFFLED,
-    SHUFFLE_RETURNS_NONE,
-    split_fault,
-)
+from autograder.exercises.overfitting.splits import SHUFFLE_RETURNS_NONE, split_fault
 from dtree_ref import k_folds
 
 
@@ -105,9 +97,7 @@ EXERCISE = Exercise(
     mistakes=[
         *POSITION_MISTAKES,
         OWN_SEED,
-        NO_SUCH_METHOD,
         SHUFFLE_RETURNS_NONE,
-        RANGE_SHUFFLED,
         Mistake(
             "remainder_dropped",
             "All your folds have n // k rows, so when k does not divide n the rows left over are "
@@ -188,7 +178,6 @@ EXERCISE = Exercise(
             "Your folds follow the order of the table, which may be sorted. Put the positions in "
             "a random order first, and cut that.",
         ),
-        ARRAY_AS_LIST,
         Mistake(
             "arrays_added",
             "`+` joins two lists, but it adds two arrays, item by item. Make lists of the pieces "

@@ -1,11 +1,18 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from operator import gt, le, lt
 from typing import Any
 
-from autograder.checking import Exercise, Mistake, Trial, every_failure, same
-from autograder.exercises.group_symptoms import raises
-from autograder.exercises.grown_trees.crashes import When, only_raises
+from autograder.checking import (
+    Exercise,
+    Mistake,
+    Symptom,
+    Trials,
+    every_failure,
+    only_raises,
+    raises,
+    same,
+)
 from autograder.exercises.overfitting.branches import (
     NO_ROWS,
     ROOMS,
@@ -16,7 +23,6 @@ from autograder.exercises.overfitting.branches import (
     leaf,
     validation,
 )
-from autograder.exercises.overfitting.containers import ARRAY_AS_TABLE, ROWS_AS_COLUMNS
 from autograder.exercises.overfitting.pruning_faults import pruning_fault
 from autograder.exercises.overfitting.wrong_pruning import (
     MEASURES,
@@ -33,7 +39,7 @@ from autograder.exercises.overfitting.wrong_pruning import (
 from dtree_ref import Node, prune
 
 
-def _branches_left_on(trials: Sequence[Trial]) -> bool:
+def _branches_left_on(trials: Trials) -> bool:
     def closed(node: Node) -> Node:
         below = {key: closed(child) for key, child in node.branches.items() if node.feature}
         return Node(node.label, node.feature, node.threshold, below)
@@ -45,12 +51,12 @@ def _branches_left_on(trials: Sequence[Trial]) -> bool:
     )
 
 
-def _on_a_stump(kept: bool, gives: Callable[[Node], Any]) -> When:
+def _on_a_stump(kept: bool, result: Callable[[Node], Any]) -> Symptom:
     """What comes back whenever a lone question is kept, or cut. Larger trees may then crash."""
 
-    def when(trials: Sequence[Trial]) -> bool:
+    def when(trials: Trials) -> bool:
         stumps = [t for t in trials if t.args[0] is STUMP and bool(t.expected.branches) == kept]
-        return all(t.outcome.finished and same(t.returned, gives(STUMP)) for t in stumps)
+        return all(t.outcome.finished and same(t.returned, result(STUMP)) for t in stumps)
 
     return when
 
@@ -217,7 +223,6 @@ EXERCISE = Exercise(
             "`.loc` looks up those labels, and `.iloc` positions.",
             when=only_raises(r"KeyError: .*(in the \[index|not in index)"),
         ),
-        ROWS_AS_COLUMNS,
         Mistake(
             "labels_not_split",
             "`X` and `y` have stopped matching: one was cut down to a branch's rows and the other "
@@ -227,13 +232,13 @@ EXERCISE = Exercise(
         Mistake(
             "bare_label",
             "Where a leaf belongs, you give the label by itself. A leaf is a Node too.",
-            when=_on_a_stump(kept=False, gives=lambda tree: tree.label),
+            when=_on_a_stump(kept=False, result=lambda tree: tree.label),
         ),
         Mistake(
             "kept_node_not_returned",
             "When a question stays, you return None. That way through your function needs a "
             "`return` too.",
-            when=_on_a_stump(kept=True, gives=lambda tree: None),
+            when=_on_a_stump(kept=True, result=lambda tree: None),
         ),
         Mistake(
             "no_base_case",
@@ -257,7 +262,6 @@ EXERCISE = Exercise(
                 and any(t.fault and t.case.note in (_UNREACHED, NO_ROWS.note) for t in trials)
             ),
         ),
-        ARRAY_AS_TABLE,
     ],
     hints=[
         "Trust `prune` to deal with each branch. Then only one decision is left: does this node's "

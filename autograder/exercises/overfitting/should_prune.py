@@ -3,8 +3,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Exercise, Mistake, every_failure
-from autograder.exercises.group_symptoms import like_one_of
+from autograder.checking import Exercise, Mistake, every_failure, gives
 from autograder.exercises.overfitting.branches import (
     NO_ROWS,
     ROOMS,
@@ -14,7 +13,6 @@ from autograder.exercises.overfitting.branches import (
     right_rows,
     validation,
 )
-from autograder.exercises.overfitting.containers import ARRAY_AS_LIST
 from dtree_ref import Node, majority, predict
 
 
@@ -92,7 +90,6 @@ EXERCISE = Exercise(
             "rows still make sense: both are 0, which is a tie.",
             when=every_failure(lambda trial: len(trial.args[2]) == 0),
         ),
-        ARRAY_AS_LIST,
         Mistake(
             "leaf_marked_on_predictions",
             "You count the rows on which the node's predictions are its own label. The leaf has "
@@ -105,7 +102,7 @@ EXERCISE = Exercise(
             "count_against_share",
             "One side of your contest is a count of right rows, and the other is a share of them. "
             "Measure both in the same way.",
-            when=like_one_of(
+            when=gives(
                 partial(_with_a_share, for_leaf=True), partial(_with_a_share, for_leaf=False)
             ),
         ),

@@ -2,20 +2,14 @@
 
 from typing import Any
 
-from autograder.checking import Fault, Mistake
+from autograder.checking import Fault, Mistake, raises
 from autograder.exercises.draws import fault, positions_fault
-from autograder.exercises.group_symptoms import raises
 
 SHUFFLE_RETURNS_NONE = Mistake(
     "shuffle_returns_none",
     "Something that should hold the rows is None. `rng.shuffle` reorders its argument and "
     "returns nothing, while `rng.permutation` returns a new array.",
     when=raises("TypeError: .*NoneType"),
-)
-RANGE_SHUFFLED = Mistake(
-    "range_shuffled",
-    "A `range` cannot be changed, so it cannot be shuffled. Make a list or an array of it first.",
-    when=raises("'range' object does not support item assignment"),
 )
 
 

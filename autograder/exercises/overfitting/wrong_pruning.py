@@ -1,15 +1,16 @@
 """Pruning with one thing done wrongly, to hold an answer's results against."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 from operator import ge
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Trial, same
+from autograder.checking import gives
 from autograder.exercises.overfitting.branches import right_rows
 from dtree_ref import Node, majority, split_rows
 
@@ -126,9 +127,4 @@ def tidied(node: Any) -> Any:
     return Node(node.label, node.feature, node.threshold, below)
 
 
-def prunes_like(*versions: Callable[..., Node]) -> Callable[[Sequence[Trial]], bool]:
-    """A `when` that holds if one of the versions gives all of the answer's trees."""
-    return lambda trials: any(
-        all(same(tidied(trial.returned), tidied(version(*trial.args))) for trial in trials)
-        for version in versions
-    )
+prunes_like = partial(gives, tidy=tidied)

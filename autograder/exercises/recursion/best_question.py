@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,10 +6,21 @@ import pandas as pd
 from numpy.random import Generator
 
 import dtree_ref
-from autograder.checking import Case, Exercise, Fault, Mistake, Trial, case, every_failure, same
+from autograder.checking import (
+    Case,
+    Exercise,
+    Fault,
+    Mistake,
+    Trial,
+    Trials,
+    case,
+    every_failure,
+    raises,
+    same,
+)
 from autograder.exercises.grown_trees import Limits, Place, all_rows
 from autograder.exercises.grown_trees.causes import question_signs
-from autograder.exercises.grown_trees.crashes import always_raises, has_constant_column, rows_of
+from autograder.exercises.grown_trees.crashes import has_constant_column, rows_of
 from autograder.exercises.grown_trees.habits import CHOOSERS, Chooser, fits
 from autograder.exercises.grown_trees.mistakes import CHOICE_MISTAKES, growing_mistakes
 from autograder.exercises.grown_trees.problems import question_words
@@ -53,7 +63,7 @@ def _asks_constant_column(trial: Trial) -> bool:
     return len(set(rows_of(trial).values(trial.returned[0]))) == 1
 
 
-def _returns_gain(trials: Sequence[Trial]) -> bool:
+def _returns_gain(trials: Trials) -> bool:
     """The gain is returned by itself, or beside the feature for text and numbers alike."""
 
     def shows_it(trial: Trial) -> bool:
@@ -78,14 +88,14 @@ def _refuses_zero_gain(trial: Trial) -> bool:
 def _for_one_question(mistake: Mistake) -> Mistake:
     """A wrong way of choosing is named only if it gives every result, the right ones too."""
 
-    def gives(chooser: Chooser, trial: Trial) -> bool:
+    def chooses(chooser: Chooser, trial: Trial) -> bool:
         place = Place(None, rows_of(trial), Limits())
         if trial.returned is None:
             return trial.outcome.finished and fits(chooser, place, None)
         return place.rows.asked(*trial.returned) in chooser(place)
 
-    def when(trials: Sequence[Trial]) -> bool:
-        return any(all(gives(chooser, t) for t in trials) for chooser in CHOOSERS[mistake.id])
+    def when(trials: Trials) -> bool:
+        return any(all(chooses(chooser, t) for t in trials) for chooser in CHOOSERS[mistake.id])
 
     return replace(mistake, when=when) if mistake.id in CHOOSERS else mistake
 
@@ -158,7 +168,7 @@ EXERCISE = Exercise(
             "no_threshold_unchecked",
             "`best_threshold` returns None for a column whose values are all equal, and you use "
             "that as a pair. Look at what came back before you unpack it.",
-            when=always_raises(r"TypeError: .*(non-iterable NoneType|'NoneType' object is not)"),
+            when=raises(r"TypeError: .*(non-iterable NoneType|'NoneType' object is not)"),
         ),
         Mistake(
             "no_candidates",
@@ -176,30 +186,30 @@ EXERCISE = Exercise(
             "threshold_for_text",
             "A text column is being searched for a threshold. Give `is_number_column` the "
             "column's values, and score the two kinds of column in their own ways.",
-            when=always_raises(r"ValueError: .*only a number can be compared"),
+            when=raises(r"ValueError: .*only a number can be compared"),
         ),
         Mistake(
             "name_for_column",
             "You pass a column's name where its values are needed. Looping over a table gives "
             "names: use each one to fetch its column.",
-            when=always_raises(r"TypeError: Expected a list or an array of values, not str"),
+            when=raises(r"TypeError: Expected a list or an array of values, not str"),
         ),
         Mistake(
             "table_for_column",
             "You pass the whole table where one column is needed. Each column is scored by itself.",
-            when=always_raises(r"ValueError: Expected one column of values"),
+            when=raises(r"ValueError: Expected one column of values"),
         ),
         Mistake(
             "column_by_number",
             "You ask the table for a column by a number. Square brackets on a table take a "
             "column's name, and `X.columns` holds the names.",
-            when=always_raises(r"KeyError: \d+$"),
+            when=raises(r"KeyError: \d+$"),
         ),
         Mistake(
             "pair_compared",
             "You compare a pair with a number. `best_threshold` returns a threshold and a gain "
             "together, and it is the gain that competes.",
-            when=always_raises(r"TypeError: '[<>]=?' not supported .*'tuple'"),
+            when=raises(r"TypeError: '[<>]=?' not supported .*'tuple'"),
         ),
         *growing_mistakes("feature_is_position"),
         *map(_for_one_question, CHOICE_MISTAKES),

@@ -1,11 +1,8 @@
-from collections.abc import Sequence
 from typing import Any
 
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure
-from autograder.exercises.grown_trees.crashes import always_raises
-from autograder.exercises.recognising import NO_SUCH_FIELD
+from autograder.checking import Case, Exercise, Mistake, Trial, Trials, case, every_failure, raises
 from autograder.exercises.recursion.given_trees import FROST, HOURS, OUTLOOK, WIND
 from autograder.exercises.tables import random_row, random_tree
 from dtree_ref import Node
@@ -32,7 +29,7 @@ def _swapped(node: Node, row: Row) -> Any:
     return key if node.threshold is None else not key
 
 
-def _reads_one_end(trials: Sequence[Trial]) -> bool:
+def _reads_one_end(trials: Trials) -> bool:
     """It is right wherever the feature comes first in the row, or wherever it comes last."""
 
     def right_at(end: int) -> bool:
@@ -52,13 +49,13 @@ READING_SLIPS = (
         "text_compared",
         "You compare a value with a threshold of None. That None marks a question about text, "
         "which needs no comparison: find out first which kind of question the node asks.",
-        when=always_raises(r"TypeError: '[<>]=?' not supported .*'str' and 'NoneType'"),
+        when=raises(r"TypeError: '[<>]=?' not supported .*'str' and 'NoneType'"),
     ),
     Mistake(
         "whole_row_compared",
         "You use the whole row, or the feature's name, where one value is needed. The node's "
         "`feature` says which of the row's values to look up.",
-        when=always_raises(
+        when=raises(
             r"TypeError: ('[<>]=?' not supported .*('dict'|'str' and 'float')|.*unhashable type)"
         ),
     ),
@@ -66,7 +63,7 @@ READING_SLIPS = (
         "row_is_a_dict",
         "`row` is a dict, and is read with square brackets and the name in the node's `feature`. "
         "Only the node is read with a dot: in any call, is the node first and the row second?",
-        when=always_raises(r"AttributeError: 'dict' object|KeyError: '(node\.|tree\.)?feature'"),
+        when=raises(r"AttributeError: 'dict' object|KeyError: '(node\.|tree\.)?feature'"),
     ),
 )
 
@@ -145,7 +142,6 @@ EXERCISE = Exercise(
             when=_reads_one_end,
         ),
         *READING_SLIPS,
-        NO_SUCH_FIELD,
     ],
     hints=[
         "A node asks one of two kinds of question, and its `threshold` tells you which.",

@@ -1,13 +1,12 @@
-from collections.abc import Sequence
 from itertools import pairwise
 
-from autograder.checking import Exercise, Mistake, Trial
+from autograder.checking import Exercise, Mistake, Trials
 from autograder.exercises.recursion.given_trees import SHAPES, VISITING_SLIPS, any_tree
 from dtree_ref import Node, count_leaves
 from dtree_ref.node import walk
 
 
-def _keeps_counting(trials: Sequence[Trial]) -> bool:
+def _keeps_counting(trials: Trials) -> bool:
     """A wrong case may be run twice, and so add its leaves twice."""
     steps = list(pairwise(trials))
     return len(steps) > 2 and all(b.returned - a.returned >= b.expected for a, b in steps)

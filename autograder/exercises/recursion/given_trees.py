@@ -1,12 +1,8 @@
 """The trees that this lesson's exercises walk, and the slips common to any walk."""
 
-from collections.abc import Sequence
-
 from numpy.random import Generator
 
-from autograder.checking import Case, Mistake, Trial, case
-from autograder.exercises.grown_trees.crashes import always_raises, only_raises
-from autograder.exercises.recognising import METHOD_NOT_CALLED, NO_SUCH_FIELD
+from autograder.checking import Case, Mistake, Trials, case, only_raises, raises
 from autograder.exercises.tables import random_tree
 from dtree_ref import Node
 
@@ -48,7 +44,7 @@ def any_tree(rng: Generator) -> Case:
     return case(random_tree(rng, int(rng.integers(2, 7))))
 
 
-def _fails_on_text_questions(trials: Sequence[Trial]) -> bool:
+def _fails_on_text_questions(trials: Trials) -> bool:
     return only_raises(r"KeyError: (False|True|0|1)$")(trials) and not any(
         trial.fault for trial in trials if trial.args[0] == AGES
     )
@@ -66,7 +62,7 @@ WALKING_SLIPS = (
         "keys_not_nodes",
         "You use a branch's key, such as True or 'sunny', or a (key, tree) pair, as if it were a "
         "tree. `branches` is a dict, and the smaller trees are what it holds under those keys.",
-        when=always_raises(
+        when=raises(
             r"AttributeError: '(bool|str|tuple)' object has no attribute '(branches|feature|label)'"
             r"|TypeError: cannot unpack non-iterable (bool|Node)|ValueError: too many values"
         ),
@@ -77,8 +73,6 @@ WALKING_SLIPS = (
         "those. Go through whatever branches the node has.",
         when=_fails_on_text_questions,
     ),
-    NO_SUCH_FIELD,
-    METHOD_NOT_CALLED,
 )
 # For the functions that visit every branch.
 VISITING_SLIPS = (
@@ -87,7 +81,7 @@ VISITING_SLIPS = (
         "dict_for_tree",
         "A dict is being used as if it were a tree. `branches` holds several trees, and your "
         "function takes one: call it on each in turn.",
-        when=always_raises(r"AttributeError: 'dict(_values)?' object has no attribute '(bra|fea)"),
+        when=raises(r"AttributeError: 'dict(_values)?' object has no attribute '(bra|fea)"),
     ),
     Mistake(
         "only_leaf_returns",

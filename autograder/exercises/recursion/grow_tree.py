@@ -1,10 +1,8 @@
-from collections.abc import Sequence
-
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case
+from autograder.checking import Case, Exercise, Mistake, Trial, Trials, case, raises
 from autograder.exercises.grown_trees import GROWING_MISTAKES, Limits, Place, places, tree_fault
-from autograder.exercises.grown_trees.crashes import always_raises, rows_of
+from autograder.exercises.grown_trees.crashes import rows_of
 from autograder.exercises.grown_trees.problems import first_problem
 from autograder.exercises.recursion.given_tables import (
     ALIKE,
@@ -38,24 +36,24 @@ def _mixed_leaf(trial: Trial) -> Place | None:
     return problem.place if problem and problem.part == "stopped" else None
 
 
-def _questions(trials: Sequence[Trial]) -> list[Place]:
+def _questions(trials: Trials) -> list[Place]:
     return [p for trial in trials for p in places(trial.returned, rows_of(trial)) if p.split]
 
 
-def _stops_on_mixed_only(trials: Sequence[Trial]) -> bool:
+def _stops_on_mixed_only(trials: Trials) -> bool:
     return all(
         trial.fault and bool(trial.returned.branches) != bool(trial.expected.branches)
         for trial in trials
     )
 
 
-def _stops_when_nearly_pure(trials: Sequence[Trial]) -> bool:
+def _stops_when_nearly_pure(trials: Trials) -> bool:
     leaves = [_mixed_leaf(trial) for trial in trials if trial.fault]
     least_mixed = min(place.rows.entropy for place in _questions(trials))
     return len(leaves) > 1 and all(leaf and leaf.rows.entropy < least_mixed for leaf in leaves)
 
 
-def _stops_at_text(trials: Sequence[Trial]) -> bool:
+def _stops_at_text(trials: Trials) -> bool:
     leaves = [_mixed_leaf(trial) for trial in trials if trial.fault]
     asks_numbers = {place.node.threshold is not None for place in _questions(trials)}
     return asks_numbers == {True} and all(
@@ -63,7 +61,7 @@ def _stops_at_text(trials: Sequence[Trial]) -> bool:
     )
 
 
-def _returns_a_leaf_from_below(trials: Sequence[Trial]) -> bool:
+def _returns_a_leaf_from_below(trials: Trials) -> bool:
     return not any(trial.returned.branches for trial in trials) and any(
         trial.returned.label != trial.expected.label for trial in trials
     )
@@ -100,7 +98,7 @@ _ROUND_BRACKETS = Mistake(
     "iloc_called",
     "An array of positions has gone where it cannot be used. `iloc` takes them in square brackets, "
     "not round ones. And a branch is stored under its key, not under its positions.",
-    when=always_raises(r"TypeError: unhashable type: 'numpy.ndarray'"),
+    when=raises(r"TypeError: unhashable type: 'numpy.ndarray'"),
 )
 
 EXERCISE = Exercise(

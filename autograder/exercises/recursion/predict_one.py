@@ -1,11 +1,21 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Mistake, Trial, case, every_failure
-from autograder.exercises.grown_trees.crashes import always_raises, only_raises, raised
-from autograder.exercises.recognising import always
+from autograder.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Symptom,
+    Trial,
+    always,
+    case,
+    every_failure,
+    only_raises,
+    raised,
+    raises,
+)
 from autograder.exercises.recursion.choose_branch import READING_SLIPS, Row
 from autograder.exercises.recursion.given_trees import (
     AGES,
@@ -54,7 +64,7 @@ def _is_unseen(trial: Trial) -> bool:
     return bool(_path(trial)[-1].branches)
 
 
-def _on_unseen(shows_it: Callable[[Trial], object]) -> Callable[[Sequence[Trial]], bool]:
+def _on_unseen(shows_it: Callable[[Trial], object]) -> Symptom:
     return every_failure(lambda trial: _is_unseen(trial) and shows_it(trial))
 
 
@@ -241,7 +251,7 @@ EXERCISE = Exercise(
             "leaf_not_noticed",
             "You reach a leaf and ask its question, but a leaf has none: its feature is None. "
             "A leaf's `branches` is an empty dict, which is not the same as None.",
-            when=always_raises(r"KeyError: None$"),
+            when=raises(r"KeyError: None$"),
         ),
         Mistake(
             "label_converted",
@@ -253,11 +263,6 @@ EXERCISE = Exercise(
                     or raised(trial, r"ValueError: (could not convert string|invalid literal)")
                 )
             ),
-        ),
-        Mistake(
-            "dict_called",
-            "`branches` and `row` are dicts. Look a key up with square brackets, not round ones.",
-            when=always_raises(r"TypeError: 'dict' object is not callable"),
         ),
         *READING_SLIPS,
         *WALKING_SLIPS,

@@ -1,8 +1,7 @@
 from collections.abc import Callable
 from functools import reduce
 
-from autograder.checking import Exercise, Mistake
-from autograder.exercises.grown_trees.crashes import always_raises
+from autograder.checking import Exercise, Mistake, raises
 from autograder.exercises.recursion.given_trees import SHAPES, VISITING_SLIPS, any_tree
 from dtree_ref import Node, count_leaves, tree_depth
 
@@ -117,7 +116,7 @@ EXERCISE = Exercise(
             "no_base_case",
             "At a leaf there are no branches to take the largest of. Deal with a leaf first, and "
             "remember that its `branches` is an empty dict, not None.",
-            when=always_raises(r"ValueError: (max\(\)|zero-size array)"),
+            when=raises(r"ValueError: (max\(\)|zero-size array)"),
         ),
         Mistake(
             "leaves_below_counted",
@@ -129,7 +128,7 @@ EXERCISE = Exercise(
             "max_of_one_number",
             "One number is being used as if it were a list. `max` needs several to choose from: "
             "gather the depths of all the branches, or compare each with the largest so far.",
-            when=always_raises(r"TypeError: 'int' object is not iterable"),
+            when=raises(r"TypeError: 'int' object is not iterable"),
         ),
         *VISITING_SLIPS,
     ],

@@ -1,9 +1,8 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from autograder.checking import Exercise, Fault, Mistake, Trial, every_failure, same
+from autograder.checking import Exercise, Fault, Mistake, Trial, Trials, every_failure, raises, same
 from autograder.checking.showing import show
-from autograder.exercises.grown_trees.crashes import always_raises
 from autograder.exercises.recursion.given_trees import SHAPES, VISITING_SLIPS, any_tree
 from dtree_ref import Node, describe_branch, tree_rules
 from dtree_ref.node import walk
@@ -66,7 +65,7 @@ def _conditions_leak(trial: Trial) -> bool:
     )
 
 
-def _keeps_old_rules(trials: Sequence[Trial]) -> bool:
+def _keeps_old_rules(trials: Trials) -> bool:
     failures = [trial for trial in trials if trial.fault]
     return all(
         len(t.returned) > len(t.expected) and same(t.returned[-len(t.expected) :], t.expected)
@@ -237,14 +236,14 @@ EXERCISE = Exercise(
             when=lambda trials: (
                 trials[0].fault is not None
                 and trials[0].outcome.finished
-                and always_raises(r"(ValueError|TypeError): .*unpack")(trials[1:])
+                and raises(r"(ValueError|TypeError): .*unpack")(trials[1:])
             ),
         ),
         Mistake(
             "text_plus_list",
             "`+` joins a list to a list, and one condition is a piece of text. Put it in a list "
             "of its own first.",
-            when=always_raises(r"TypeError: can only concatenate (str|list)"),
+            when=raises(r"TypeError: can only concatenate (str|list)"),
         ),
         *VISITING_SLIPS,
     ],

@@ -1,15 +1,7 @@
 """Slips in joining up `best_question`, `split_rows` and `Node` for the first time."""
 
-from collections.abc import Sequence
-
-from autograder.checking import Mistake, Trial, every_failure
-from autograder.exercises.grown_trees.crashes import (
-    PAST_THE_ROWS,
-    always_raises,
-    only_raises,
-    raised,
-    rows_of,
-)
+from autograder.checking import Mistake, Trial, Trials, every_failure, only_raises, raised, raises
+from autograder.exercises.grown_trees.crashes import PAST_THE_ROWS, rows_of
 from dtree_ref import Node
 
 
@@ -17,7 +9,7 @@ def _has_node_for_label(trial: Trial) -> bool:
     return any(isinstance(child.label, Node) for child in trial.returned.branches.values())
 
 
-def _splits_on_each_number(trials: Sequence[Trial]) -> bool:
+def _splits_on_each_number(trials: Trials) -> bool:
     cut = [trial for trial in trials if trial.expected.threshold is not None]
     return bool(cut) and all(
         trial.returned.threshold is not None
@@ -26,7 +18,7 @@ def _splits_on_each_number(trials: Sequence[Trial]) -> bool:
     )
 
 
-def _runs_out_of_rows(trials: Sequence[Trial]) -> bool:
+def _runs_out_of_rows(trials: Trials) -> bool:
     """With one question and an index of 0, 1, 2, names and positions cannot have been mixed up."""
     return only_raises(PAST_THE_ROWS)(trials) and any(
         raised(trial, PAST_THE_ROWS) and len(trial.args[1]) == 2 for trial in trials
@@ -91,7 +83,7 @@ WIRING_SLIPS = (
         "One column, or the labels, has gone where a table is needed. `split_rows` and "
         "`best_question` take a table with all its columns, even when it has only a few rows.",
         when=only_raises(
-            r"TypeError: (X must be a table|Expected a list or an array of values, not )"
+            r"X must be a table|TypeError: Expected a list or an array of values, not "
             r"|AbsentColumn: .*The columns are: 0\."
         ),
     ),
@@ -99,7 +91,7 @@ WIRING_SLIPS = (
         "false_and_true_only",
         "You look for groups keyed False and True, and only a question about a number has those. "
         "Make a branch for each key that `split_rows` gives.",
-        when=always_raises(r"KeyError: (False|True)$"),
+        when=raises(r"KeyError: (False|True)$"),
     ),
     Mistake(
         "node_as_label",

@@ -2,9 +2,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import product
 
-from autograder.checking import Exercise, Mistake, case, every_failure
-from autograder.exercises.group_symptoms import Trials, like_one_of
-from autograder.exercises.recognising import ordinarily
+from autograder.checking import Exercise, Mistake, Trials, case, every_failure, gives
 from autograder.exercises.start.readings import (
     label_mistakes,
     only_wrong_when,
@@ -32,7 +30,7 @@ def _asks_off_its_branch(trials: Trials) -> bool:
     labels = defaultdict(set)
     for trial in trials:
         outlook, humidity, wind = trial.args
-        if outlook != "overcast":
+        if outlook != "overcast" and not trial.case.edge:
             labels[outlook, humidity if outlook == "sunny" else wind].add(trial.returned)
     return {"yes", "no"} in labels.values()
 
@@ -71,7 +69,7 @@ EXERCISE = Exercise(
             "questions_swapped",
             "You ask each of the two lower questions on the other's branch. Which one hangs "
             "below sunny?",
-            when=like_one_of(
+            when=gives(
                 lambda outlook, *rest: _right(
                     {"sunny": "rain", "rain": "sunny"}.get(outlook, outlook), *rest
                 )
@@ -81,7 +79,7 @@ EXERCISE = Exercise(
             "question_off_its_branch",
             "You ask about humidity or wind on a branch where the tree does not. A day is asked "
             "at most one of the two: put each question inside its own outlook's `if`.",
-            when=ordinarily(_asks_off_its_branch),
+            when=_asks_off_its_branch,
         ),
         Mistake(
             "unknown_outlook",

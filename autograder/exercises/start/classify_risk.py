@@ -2,8 +2,7 @@ from collections.abc import Callable
 
 from numpy.random import Generator
 
-from autograder.checking import Case, Exercise, Mistake, case
-from autograder.exercises.group_symptoms import broad, like_one_of
+from autograder.checking import Case, Exercise, Mistake, case, gives
 from autograder.exercises.start.readings import (
     label_mistakes,
     only_wrong_when,
@@ -84,7 +83,7 @@ EXERCISE = Exercise(
             "age_backwards",
             "You ask the young about smoking and the old about weight. Which way does the yes "
             "branch of the first question go?",
-            when=broad(like_one_of(_reading(with_branches_swapped(_TREE)))),
+            when=gives(_reading(with_branches_swapped(_TREE))),
         ),
         Mistake(
             "weight_backwards",
@@ -102,7 +101,7 @@ EXERCISE = Exercise(
             "question_off_its_branch",
             "You ask about weight or smoking on a branch where the tree does not. Each person is "
             "asked just one of the two: put each question inside its own side of the age test.",
-            when=like_one_of(
+            when=gives(
                 lambda age, weight, smoker: _right(_AGE, 0, smoker),
                 lambda age, weight, smoker: _right(0, weight, smoker),
                 lambda age, weight, smoker: _right(_AGE * (smoker == "yes"), weight, smoker),
@@ -116,13 +115,13 @@ EXERCISE = Exercise(
             "younger_branch",
             "Only people under 30 go wrong. Check the two thresholds against the drawing, and "
             "what you ask on that side.",
-            when=broad(only_wrong_when(lambda age, weight, smoker: age < _AGE)),
+            when=only_wrong_when(lambda age, weight, smoker: age < _AGE),
         ),
         Mistake(
             "older_branch",
             "Only people of 30 and over go wrong. Check the age threshold against the drawing, "
             "and what you ask on that side.",
-            when=broad(only_wrong_when(lambda age, weight, smoker: age >= _AGE)),
+            when=only_wrong_when(lambda age, weight, smoker: age >= _AGE),
         ),
     ],
     hints=[

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
-from autograder.checking import Mistake, Trial, every_failure
-from autograder.exercises.group_symptoms import Trials
+from autograder.checking import Mistake, Symptom, Trial, Trials, every_failure
 from dtree_ref import Node
 
 
@@ -18,7 +17,7 @@ def with_branches_swapped(tree: Node, *keys: Any) -> Node:
     return tree
 
 
-def only_wrong_when(condition: Callable[..., bool]) -> Callable[[Trials], bool]:
+def only_wrong_when(condition: Callable[..., bool]) -> Symptom:
     """Every failure is a wrong label, or none, for arguments that meet the condition."""
     return every_failure(lambda trial: trial.outcome.finished and condition(*trial.args))
 

@@ -5,10 +5,7 @@ from numpy.random import Generator
 from autograder.checking import Case, Exercise, Fault, case, same
 from autograder.exercises.groups import labels_of
 from autograder.exercises.thresholds.columns import column, values_of
-from autograder.exercises.thresholds.searches import (
-    options,
-    tying,
-)
+from autograder.exercises.thresholds.searches import options, tying
 from autograder.exercises.thresholds.wrong_searches import MISTAKES
 from dtree_ref import best_threshold
 

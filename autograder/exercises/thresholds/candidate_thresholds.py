@@ -1,12 +1,6 @@
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, case, every_failure
-from autograder.exercises.recognising import (
-    PAST_THE_END,
-    SORT_RETURNS_NONE,
-    gives,
-    raises,
-)
+from autograder.checking import Exercise, Mistake, case, every_failure, gives, raises
 from autograder.exercises.thresholds.columns import column, values_of
 from autograder.exercises.thresholds.wrong_cuts import WRONG_CANDIDATES, distinct, midpoints
 from dtree_ref import candidate_thresholds
@@ -89,16 +83,20 @@ EXERCISE = Exercise(
             "set_has_no_order",
             "A set has no order, so it has no first or next item. Turn it into something that is "
             "in order before you look for neighbours.",
-            when=raises("TypeError", "'set' object is not subscriptable"),
+            when=raises("TypeError: .*'set' object is not subscriptable"),
         ),
         Mistake(
             "lists_joined",
             "Arithmetic on a whole list does not work item by item: `+` joins two lists, and `/` "
             "fails. Use an array, or take one pair of neighbours at a time.",
-            when=raises("TypeError", "for /: 'list'"),
+            when=raises("TypeError: .*for /: 'list'"),
         ),
-        PAST_THE_END,
-        SORT_RETURNS_NONE,
+        Mistake(
+            "past_the_end",
+            "Your code asks for an item beyond the end. The last value has no neighbour after it, "
+            "so there is one gap fewer than there are distinct values.",
+            when=raises("IndexError: .*out of (bounds|range)"),
+        ),
     ],
     hints=[
         "Picture the values as dots on a ruler. You want the middle of each gap between dots.",

@@ -2,9 +2,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, every_failure
+from autograder.checking import Exercise, Mistake, always, every_failure, gives, raises
 from autograder.exercises.groups import group, mixed_group
-from autograder.exercises.recognising import always, gives, ordinarily, raises
 from dtree_ref import running_counts
 
 
@@ -89,9 +88,7 @@ EXERCISE = Exercise(
             "fixed_classes",
             "Your dict has the same keys whatever the labels are. Let the labels tell you which "
             "classes there are.",
-            when=ordinarily(
-                lambda trials: len({frozenset(t.returned.keys()) for t in trials}) == 1
-            ),
+            when=lambda trials: len({frozenset(t.returned.keys()) for t in trials}) == 1,
         ),
         Mistake(
             "count_resets",
@@ -160,7 +157,7 @@ EXERCISE = Exercise(
             "key_not_started",
             "You look a class up in a dict before it has been put there. Give every class its "
             "starting value first.",
-            when=raises("KeyError"),
+            when=raises("KeyError:"),
         ),
         Mistake(
             "no_rows",

@@ -1,13 +1,13 @@
 """Recognise a search for the best threshold from its results, however it breaks ties."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from autograder.checking import Trial, same
-from autograder.exercises.recognising import When, ordinarily
+from autograder.checking import Symptom, Trial, always, any_of, same
 from dtree_ref import candidate_thresholds, threshold_gain
 from dtree_ref.gain import TIE
 
@@ -26,7 +26,7 @@ def tying(scored: Options, pick: Callable[..., float] = max) -> Options:
     return [option for option in scored if abs(option[1] - best) <= TIE]
 
 
-def finds(*searches: Search, pick: Callable[..., float] = max) -> When:
+def finds(*searches: Search, pick: Callable[..., float] = max) -> Symptom:
     """Every result is among the best that one of these searches would find."""
 
     def found(trial: Trial, search: Search) -> bool:
@@ -36,12 +36,8 @@ def finds(*searches: Search, pick: Callable[..., float] = max) -> When:
             return not best or (pick is max and best[0][1] <= TIE)
         return any(_is_option(trial, option) for option in best)
 
-    def when(trials: Sequence[Trial]) -> bool:
-        if all(map(found_nothing, trials)):
-            return False
-        return any(all(found(trial, search) for trial in trials) for search in searches)
-
-    return ordinarily(when)
+    one_fits = any_of(*(always(partial(found, search=search)) for search in searches))
+    return lambda trials: not all(map(found_nothing, trials)) and one_fits(trials)
 
 
 def _is_option(trial: Trial, option: list[float]) -> bool:

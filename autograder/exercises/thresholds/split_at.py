@@ -3,8 +3,7 @@ from operator import ge, gt, le, lt
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, every_failure
-from autograder.exercises.recognising import WHOLE_COLUMN_IN_IF, always, gives, raises
+from autograder.checking import Exercise, Mistake, always, every_failure, gives, raises
 from autograder.exercises.thresholds.columns import column, column_to_cut
 
 Sides = dict[bool, np.ndarray]
@@ -132,9 +131,8 @@ EXERCISE = Exercise(
         Mistake(
             "key_not_started",
             "You add to a side before it exists. Start with both sides in the dict, empty.",
-            when=raises("KeyError", "True", "False"),
+            when=raises("KeyError: .*(True|False)"),
         ),
-        WHOLE_COLUMN_IN_IF,
     ],
     hints=[
         "Each row answers one question about its value. Its label is filed under that answer.",

@@ -4,8 +4,7 @@ from operator import ge, gt, le, lt
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, every_failure
-from autograder.exercises.recognising import WHOLE_COLUMN_IN_IF, gives, raises
+from autograder.checking import Exercise, Mistake, every_failure, gives, raises
 from autograder.exercises.thresholds.columns import column, column_to_cut
 from autograder.exercises.thresholds.wrong_cuts import WRONG_GAINS, remaining
 from dtree_ref import entropy, gain_ratio, information_gain, threshold_gain
@@ -113,7 +112,7 @@ EXERCISE = Exercise(
             "You compare the labels with the threshold. It is the values that choose a row's "
             "side: check the order of the arguments in any call that you make.",
             when=lambda trials: (
-                raises("UFuncTypeError")([t for t in trials if t.outcome.error])
+                raises("UFuncTypeError:")([t for t in trials if t.outcome.error])
                 and any(t.outcome.error for t in trials)
             ),
         ),
@@ -145,7 +144,7 @@ EXERCISE = Exercise(
             "looped_over_keys",
             "You seem to treat the keys False and True as if they were groups of labels. Looping "
             "over a dict, or unpacking it, gives its keys: you want what is stored under them.",
-            when=every_failure(lambda t: "bool" in t.outcome.error_text),
+            when=raises(r"\bbool(?!ean)"),
         ),
         Mistake(
             "empty_side",
@@ -159,7 +158,6 @@ EXERCISE = Exercise(
             "absent from a side adds nothing; the lesson's `entropy` sees to that.",
             when=every_failure(lambda t: isnan(t.returned)),
         ),
-        WHOLE_COLUMN_IN_IF,
     ],
     hints=[
         "This is the last lesson's gain, for a question with just two branches.",

@@ -1,20 +1,22 @@
 """Known ways to go wrong in the search for the best threshold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import pairwise
 from math import ceil, floor
 from typing import Any
 
 import numpy as np
 
-from autograder.checking import Mistake, Trial, every_failure, same
-from autograder.exercises.recognising import (
-    SORT_RETURNS_NONE,
-    When,
+from autograder.checking import (
+    Mistake,
+    Symptom,
+    Trial,
+    Trials,
     always,
     any_of,
-    ordinarily,
+    every_failure,
     raises,
+    same,
 )
 from autograder.exercises.thresholds.searches import (
     Options,
@@ -31,7 +33,7 @@ from dtree_ref import entropy, threshold_gain
 from dtree_ref.gain import TIE
 
 
-def _from_best(result: Callable[[list[float], Options], Any]) -> When:
+def _from_best(result: Callable[[list[float], Options], Any]) -> Symptom:
     """Every result is made in this way from a best option and the list of all the options."""
 
     def shows(trial: Trial) -> bool:
@@ -41,7 +43,7 @@ def _from_best(result: Callable[[list[float], Options], Any]) -> When:
     return always(shows)
 
 
-def _at(position: int) -> When:
+def _at(position: int) -> Symptom:
     """The threshold is always that at one end of the candidates, or of those that gain anything."""
 
     def shows(trial: Trial, floor: float) -> bool:
@@ -70,16 +72,16 @@ def _in_the_best_gap(trial: Trial) -> bool:
     return same([gain, threshold_gain(values, labels, threshold)], [trial.expected[1]] * 2)
 
 
-def _on_data_values(trials: Sequence[Trial]) -> bool:
+def _on_data_values(trials: Trials) -> bool:
     found = [trial for trial in trials if not found_nothing(trial)]
     return len(found) > len(trials) / 2 and all(t.returned[0] in distinct(t.args[0]) for t in found)
 
 
-def _rounded_with(rounding: Any) -> When:
+def _rounded_with(rounding: Any) -> Symptom:
     return _from_best(lambda best, _: [rounding(best[0]), best[1]])
 
 
-def _cuts_repeats(trials: Sequence[Trial]) -> bool:
+def _cuts_repeats(trials: Trials) -> bool:
     failures = [trial for trial in trials if trial.fault and len(trial.args[0]) > 1]
     return bool(failures) and all(list(t.args[0]).count(t.returned[0]) > 1 for t in failures)
 
@@ -229,7 +231,7 @@ _EDGE_MISTAKES = [
         "compared_with_none",
         "You compare a gain with None, or look inside None. Before the first candidate there is "
         "no best so far, and that needs handling.",
-        when=raises("TypeError", "and 'NoneType'", "'NoneType' and", "not subscriptable"),
+        when=raises("TypeError: .*(and 'NoneType'|'NoneType' and|'NoneType' object is not sub)"),
     ),
 ]
 
@@ -245,7 +247,7 @@ MISTAKES = [
         "data_values",
         "Your threshold is one of the values. We cut midway between two neighbours, so that "
         "a new value in the gap goes with the one that it is nearer to.",
-        when=ordinarily(_on_data_values),
+        when=_on_data_values,
     ),
     Mistake(
         "threshold_rounded_late",
@@ -273,8 +275,7 @@ MISTAKES = [
         "array_in_if",
         "An array is neither true nor false, and comparing it with a list goes item by item. "
         "To find out whether there are any candidates, ask for their number.",
-        when=raises("ValueError", "truth value of an", "could not be broadcast"),
+        when=raises("ValueError: .*(truth value of an|could not be broadcast)"),
     ),
     *_EDGE_MISTAKES,
-    SORT_RETURNS_NONE,
 ]

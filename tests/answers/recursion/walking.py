@@ -150,7 +150,7 @@ WRONG += slips(
         "here = tree",
         "here, key = tree, tree.label",
     ),
-    ("dict_called", LOOP, "here.branches[key]", "here.branches(key)"),
+    ("container_called", LOOP, "here.branches[key]", "here.branches(key)"),
     ("method_not_called", LOOP, "in here.branches:", "in list(here.branches.keys):"),
     ("row_is_a_dict", LOOP, "choose_branch(here, row)", "choose_branch(row, here)"),
 )
