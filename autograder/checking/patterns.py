@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from autograder.checking.compare import in_form_of, is_number, kind_of, same
@@ -141,8 +142,8 @@ def _wrong_arithmetic(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
             f"Your results are all {theirs / right:.3g} times the right ones. "
             "The shape of your formula is right: look for a number that scales all of it.",
         )
-    roundings = [lambda value, digits=digits: round(value, digits) for digits in range(6)]
-    if any(map(always, [*roundings, math.floor, math.ceil])):
+    is_rounded = any(always(partial(round, ndigits=digits)) for digits in range(6))
+    if is_rounded or always(math.floor) or always(math.ceil):
         yield Mistake(
             "rounded",
             "Your results are the right ones, rounded. Keep every digit (no `round`, `int` or "
