@@ -25,6 +25,8 @@ BATCH_ROWS = 250_000
 BATCH_KEYS = 10_000_000
 # All the trees vote on about this much of a table before the next part is read.
 CHUNK_BYTES = 500_000
+# Copying a large table into a smaller type pays, up to this many features for each tree.
+NARROWED = 50
 # Fewer (tree, row) walks than this are done before threads could be started.
 WALKS_PER_JOB = 200_000
 
@@ -136,6 +138,8 @@ def votes(
     """(rows, classes) votes. Given the trees' seeds, each votes only on rows that it left out."""
     cells, n_trees = model.read(X), len(model.trees)
     n_rows = cells.n_rows
+    if cells.values.nbytes > 4 * CHUNK_BYTES and len(model.schema.features) < NARROWED * n_trees:
+        cells = cells.narrowed()
     # Chunks keep the rows in cache, at the cost of fetching the trees again for each.
     nodes_per_tree = len(model.trees.labels) // n_trees
     n_chunks = min(cells.values.nbytes // CHUNK_BYTES, n_rows // nodes_per_tree)

@@ -1,7 +1,7 @@
 """Walk many rows down many trees at once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,6 +30,20 @@ class Cells:
         values = rows.ravel("F" if by_column else "C")
         has_blanks = values.dtype.kind == "f" and bool(np.isnan(values.min(initial=0)))
         return cls(values, n_rows, *((1, n_rows) if by_column else (n_features, 1)), has_blanks)
+
+    def narrowed(self) -> "Cells":
+        """The same values in a smaller type, if one holds them exactly. More then stay in cache."""
+        sample = self.values[:: len(self.values) // 1000 + 1]
+        for kind in np.uint8, np.float32:
+            if np.dtype(kind).itemsize >= self.values.itemsize:
+                break
+            with np.errstate(all="ignore"):
+                if (sample.astype(kind) != sample).any():
+                    continue
+                narrow = self.values.astype(kind)
+            if (narrow == self.values).all():
+                return replace(self, values=narrow)
+        return self
 
 
 def final_stops(routes: Routes, cells: Cells, starts: np.ndarray, rows: np.ndarray) -> np.ndarray:

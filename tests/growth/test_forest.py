@@ -8,6 +8,7 @@ from joblib import parallel_config
 from dtree_ref import Forest, Node, grow_forest, load, out_of_bag_rows, predict
 from dtree_ref import forest as forest_module
 from dtree_ref.growth.draws import draw_features, tree_seeds
+from dtree_ref.growth.prediction import Cells
 from dtree_ref.node import walk
 from tests.growth.plain import outline
 
@@ -113,3 +114,12 @@ def test_a_tree_that_loops_is_refused():
     tree.branches["again"] = tree
     with pytest.raises(ValueError, match="lead"):
         Forest.from_trees([tree]).predict({"x": ["again"]})
+
+
+@pytest.mark.parametrize("odd", [7, 256, -1, 0.5, 0.1, 2**24 + 1, 1e300, np.nan])
+def test_narrowing_a_table_changes_no_value(odd):
+    rows = np.ones((1500, 2))
+    rows[0, 1] = odd  # Where the first, quick look does not fall.
+    narrow = Cells.of(rows).narrowed().values
+    np.testing.assert_array_equal(narrow.astype(float), rows.ravel())
+    assert narrow.itemsize == {7: 1, 256: 4, -1: 4, 0.5: 4}.get(odd, 8)
