@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.lms import Lesson
+from autograder.cli.shared import Lesson, open_lesson, progress
 from autograder.errors import UserError
 
 app = typer.Typer()
@@ -30,22 +30,11 @@ def feedback(
     ] = None,
 ) -> None:
     """Write a page for each student, under feedback/."""
-    from rich.console import Console
-    from rich.progress import track
-
-    from autograder.teaching.course import open_course
     from autograder.teaching.pages.accounts import tell_feedback
     from autograder.teaching.pages.feedback import feedback_zip, write_feedback
 
-    course, console = open_course(), Console(stderr=True)
-    lesson = course.find_lesson(lesson)
-    written = write_feedback(
-        course,
-        lesson,
-        track=lambda papers: track(
-            papers, "Writing", console=console, transient=True, disable=not console.is_terminal
-        ),
-    )
+    course, lesson = open_lesson(lesson)
+    written = write_feedback(course, lesson, track=lambda papers: progress("Writing", papers))
     if not written.pages:
         raise UserError(f"No work on {lesson} has been graded. Run `dtree grade {lesson}`.")
     print(*tell_feedback(lesson, written), sep="\n")
@@ -56,11 +45,9 @@ def feedback(
 @app.command(rich_help_panel=_PANEL)
 def report(lesson: Lesson, output: Output = None) -> None:
     """Write a page on what to teach again, the marks, and who needs attention."""
-    from autograder.teaching.course import open_course
     from autograder.teaching.pages.report import class_report, report_page
 
-    course = open_course()
-    lesson = course.find_lesson(lesson)
+    course, lesson = open_lesson(lesson)
     found = class_report(course, lesson)
     for topic in found.topics:
         print(f"Teach again: {topic.part.name}, missed by {topic.missed} of {topic.marked}.")
@@ -76,12 +63,10 @@ def gradescope(
     ] = Visibility.visible,
 ) -> None:
     """Build the lesson's autograder zip for Gradescope."""
-    from autograder.teaching.course import open_course
     from autograder.teaching.gradescope.building import autograder_zip
     from autograder.teaching.pages.markup import number
 
-    course = open_course()
-    lesson = course.find_lesson(lesson)
+    course, lesson = open_lesson(lesson)
     built = autograder_zip(course, lesson, visibility.value)
     _write(output or course.root / "gradescope" / f"{lesson}.zip", built.data)
     print("Upload it under Configure Autograder, and show it to no student: it holds the seed.")

@@ -1,10 +1,11 @@
 """The settings that a course's nbgrader_config.py takes from us."""
 
 from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import ClearSolutions
+from nbgrader.preprocessors import ClearSolutions, SaveCells
 from traitlets.config import Config
 
 from autograder.grading.stubs import ClearAnswers
+from autograder.teaching.revising import ReviseCells
 
 _HOOK = "autograder.teaching.autograde_hook.ConfinedGrading"
 # nbgrader skips a nbgrader_config.py that fails to load, but still reads this file beside it. So it
@@ -20,7 +21,8 @@ def configure(c: Config) -> None:
     c.ExportApp.plugin_class = "autograder.teaching.export_hook.FinalMarks"
     c.GenerateFeedback.exporter_class = "autograder.teaching.pages.hooks.FeedbackPages"
     c.ExchangeFactory.release_feedback = "autograder.teaching.pages.hooks.ReleasePages"
+    ours = {ClearSolutions: ClearAnswers, SaveCells: ReviseCells}
     c.GenerateAssignment.preprocessors = [
-        ClearAnswers if step is ClearSolutions else step
+        ours.get(step, step)
         for step in GenerateAssignment.class_traits()["preprocessors"].default()
     ]

@@ -19,11 +19,9 @@ from autograder.teaching.course import CONFIG_FILE, SEED_FILE, Course, open_cour
 _CLONE = Path(__file__).parents[2]
 _CONFIG = """\
 from autograder.teaching.config import configure
-from autograder.teaching.revising import keep_marks
 
 c = get_config()  # noqa: F821
 configure(c)
-keep_marks(c)
 
 c.CourseDirectory.course_id = "{course_id}"
 """

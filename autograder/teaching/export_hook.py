@@ -10,6 +10,8 @@ from nbgrader.plugins import ExportPlugin
 from autograder.errors import UserError
 from autograder.teaching.course import Course, open_course
 from autograder.teaching.exporting import as_text, current_marks
+from autograder.teaching.lms.accounts import tell_lateness
+from autograder.teaching.lms.untimed import find_untimed
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -37,7 +39,10 @@ class FinalMarks(ExportPlugin):
     ) -> Iterator[list[object]]:
         people = {s.id: (s.last_name, s.first_name, s.email) for s in gradebook.students}
         times = {submission.student_id: submission.timestamp for submission in lesson.submissions}
-        for mark in current_marks(course, lesson.name):
+        marks = current_marks(course, lesson.name)
+        if (untimed := find_untimed(course, lesson.name, marks)).held:
+            self.log.warning("%s: %s", lesson.name, "\n".join(tell_lateness(marks, untimed)))
+        for mark in marks:
             if not _is_chosen(mark.student, self.student):
                 continue
             who = (mark.student, *people.get(mark.student, ("", "", "")))

@@ -13,7 +13,6 @@ from nbformat import NotebookNode
 from nbgrader import api
 from nbgrader.preprocessors import SaveCells
 from sqlalchemy import delete, insert, select
-from traitlets.config import Config
 
 from autograder.errors import UserError
 from autograder.teaching.course import Course
@@ -22,12 +21,6 @@ from autograder.teaching.saving import save
 # By cell, then student: the "share" of the points, "extra_credit" and "comment" given by hand.
 Dropped = dict[str, dict[str, dict[str, Any]]]
 Cells = Mapping[type[api.BaseCell], Mapping[str, dict[str, Any]]]  # Columns, by kind and name.
-
-
-def keep_marks(c: Config) -> None:
-    """Make `nbgrader generate_assignment` revise a lesson in place. It follows `configure`."""
-    steps = c.GenerateAssignment.preprocessors
-    c.GenerateAssignment.preprocessors = [ReviseCells if s is SaveCells else s for s in steps]
 
 
 class ReviseCells(SaveCells):

@@ -1,5 +1,7 @@
 import csv
 import random
+import subprocess
+import sys
 from dataclasses import replace
 from io import StringIO
 from pathlib import Path
@@ -80,6 +82,8 @@ def test_a_mark_that_may_lose_a_penalty_waits_for_its_time(course):
     said = check_filled(course, "canvas", {ONE: "", TWO: "8"})
     assert "may be late and has no time (1)" in said and "--allow-untimed" in said
     assert "Marked late by Canvas" in dtree("export", "1")
+    exporting = subprocess.run([sys.executable, "-m", "nbgrader", "export"], capture_output=True)
+    assert b"Marked late by Canvas" in exporting.stderr
     assert export_into("id,Entropy\n007,\n", "--allow-untimed")[0] == b"id,Entropy\n007,10\n"
     Path("times.csv").write_text("id,submitted\n007,2027-03-02 13:00\n")
     assert "No submission time" not in import_files(files, "--times", "times.csv")
