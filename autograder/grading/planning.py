@@ -132,11 +132,14 @@ class Plan:
 
     def _changes_after(self, test: int) -> bool:
         """Whether something that the test needs is written below it, so that it earns a retry."""
-        before = {line.statement.text for line in self.needs[test] if line.at < test}
+        above = [line.statement for line in self.needs[test] if line.at < test]
+        before = {statement.text for statement in above}
+        # A later answer's helper of the same name belongs to that answer, and mends nothing here.
+        taken = {name for statement in above for name in statement.binds}
         return any(
             line.at > test
             and line.statement.text not in before
-            and not (line.cell.answers and line.statement.binds & line.cell.answers.names)
+            and not (line.cell.answers and line.statement.binds & (line.cell.answers.names | taken))
             and (line.cell.theirs or line.role == "illustration")
             for line in self.needs[test]
         )

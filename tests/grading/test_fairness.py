@@ -374,3 +374,10 @@ def test_each_master_earns_full_marks_without_its_illustrations(lesson):
     result = grade_notebook(notebook_path(lesson), released, seed=1)
     assert lost(result) == {}
     assert result.repairs == []
+
+
+def test_a_later_answers_helper_of_the_same_name_mends_nothing():
+    """Plain nbgrader, and the student's own check, saw the first one."""
+    entropy = "def helper(labels):\n    return 0.5\ndef entropy(labels):\n    return helper(labels)"
+    notebook = solved(entropy=entropy, gini=f"{HELPER}\n{right('gini')}")
+    assert lost(grade(notebook)) == {"entropy": 0}
