@@ -4,20 +4,30 @@ Only built-in values and Nodes come out, so no method of the answer's runs while
 """
 
 import numbers
-from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence, Set
+from collections.abc import (
+    ItemsView,
+    Iterable,
+    Iterator,
+    KeysView,
+    Mapping,
+    Sequence,
+    Set,
+    ValuesView,
+)
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from dtree_ref import Node
 
 MAX_VALUES = 50_000
 MAX_NESTING = 60
 MAX_TEXT = 2_000
-_SEQUENCES = (Sequence, np.ndarray, pd.Index, pd.api.extensions.ExtensionArray, Iterator)
+_SEQUENCES = (Sequence, Iterator, KeysView, ValuesView, ItemsView, pd.Index, ExtensionArray)
 
 
 @dataclass(frozen=True)
@@ -88,7 +98,7 @@ class _Encoder:
             return {"dict" if isinstance(value, Mapping) else "series": pairs}
         if isinstance(value, tuple):
             return {"tuple": self.each(value, nesting)}
-        if isinstance(value, (*_SEQUENCES, MappingView)):
+        if isinstance(value, _SEQUENCES):
             return self.each(value, nesting)
         if isinstance(value, Set):
             return {"set": sorted(self.each(value, nesting), key=repr)}

@@ -7,7 +7,14 @@ import logging
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
+from contextlib import (
+    AbstractContextManager,
+    contextmanager,
+    nullcontext,
+    redirect_stderr,
+    redirect_stdout,
+    suppress,
+)
 from dataclasses import replace
 from functools import cache, wraps
 from types import FrameType
@@ -132,8 +139,10 @@ class _Attempt:
     def outcome(self, case: Case, traced: bool) -> Outcome:
         args = _fresh(case.args)
         self.output.kept = ""
+        tracing: AbstractContextManager[list[str]]
+        tracing = library_calls(self.exercise, case) if traced else nullcontext([])
         try:
-            with library_calls(self.exercise, case) if traced else nullcontext([]) as delegated:
+            with tracing as delegated:
                 outcome = Outcome(call(self.answer, args, case.repeats))
         except Halt:
             raise
@@ -211,7 +220,7 @@ def _silenced(output: Any) -> Iterator[None]:
     try:
         with (
             redirect_stdout(output),
-            redirect_stderr(_Output()),  # type: ignore[type-var]
+            redirect_stderr(_Output()),
             warnings.catch_warnings(action="ignore"),
         ):
             yield

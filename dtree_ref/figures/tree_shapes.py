@@ -78,7 +78,7 @@ def _add(ax: Axes, name: str, outlines: list[Outline], **style: Any) -> None:
 
 
 def _rounded(centre: tuple[float, float], width: float, height: float, radius: float) -> Outline:
-    style = BoxStyle("round", pad=0, rounding_size=radius)
+    style = BoxStyle.Round(pad=0, rounding_size=radius)
     return style(centre[0] - width / 2, centre[1] - height / 2, width, height, 1)
 
 

@@ -50,7 +50,7 @@ def _score_varying(
     """The same, skipping constant columns. A node that drew only those gets a new first feature."""
     variation = _variation(table, level)
     varies = variation.in_columns(features)
-    if len(stuck := (~varies.any(axis=0)).nonzero()[0]):
+    if len(stuck := np.flatnonzero(~varies.any(axis=0))):
         options = variation.in_nodes(stuck, table.n_features)
         features[0, stuck] = draw_one(_next_seeds(table, level.seeds.take(stuck)), options)
         varies[0, stuck] = True

@@ -29,7 +29,8 @@ class Cells:
         by_column = abs(rows.strides[0]) < abs(rows.strides[1])
         values = rows.ravel("F" if by_column else "C")
         has_blanks = values.dtype.kind == "f" and bool(np.isnan(values.min(initial=0)))
-        return cls(values, n_rows, *((1, n_rows) if by_column else (n_features, 1)), has_blanks)
+        row_step, step = (1, n_rows) if by_column else (n_features, 1)
+        return cls(values, n_rows, row_step, step, has_blanks)
 
     def narrowed(self) -> "Cells":
         """The same values in a smaller type, if one holds them exactly. More then stay in cache."""
@@ -65,8 +66,8 @@ def final_stops(routes: Routes, cells: Cells, starts: np.ndarray, rows: np.ndarr
             nodes = _step(routes, cells, nodes, features, offsets)
             features = routes.features.take(nodes)
         ends[walks] = nodes
-        going = going.nonzero()[0]
-        walks, nodes, offsets = walks.take(going), nodes.take(going), offsets.take(going)
+        kept = going.nonzero()[0]
+        walks, nodes, offsets = walks.take(kept), nodes.take(kept), offsets.take(kept)
     return ends
 
 

@@ -70,11 +70,10 @@ def sort_categories(block: Block, columns: np.ndarray, settings: Settings, out: 
     branches = np.add.reduceat(purity.of(value_sizes, value_terms) * is_branch, pair_starts[:-1])
 
     n_pairs = len(branches)
-    kept = np.zeros(block.n_classes * n_pairs, dtype=np.intp)
+    kept = np.zeros((block.n_classes, n_pairs), dtype=np.intp)
     cells = np.arange(n_pairs).repeat(lengths_of(value_starts.take(pair_starts)))
     cells += rows.classes.take(cell_starts[:-1]) * n_pairs
-    add_at(kept, cells, counts * is_branch.repeat(lengths_of(value_starts)))
-    kept = kept.reshape(-1, n_pairs)
+    add_at(kept.ravel(), cells, counts * is_branch.repeat(lengths_of(value_starts)))
     gains = branches - purity.of(np.maximum(kept.sum(axis=0), 1), purity.term_sums(kept))
 
     shape, units = out.shape[1:], block.sizes * purity.unit

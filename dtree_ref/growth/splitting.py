@@ -77,8 +77,8 @@ def _group_two_ways(level: Level, high: np.ndarray) -> tuple[np.ndarray, ...]:
     counts[:, 1] = high_counts = _class_counts(level, high_items, n_high)
     counts[:, 0] = level.counts - high_counts
     children = np.arange(2 * n_nodes)
-    counts = counts.reshape(-1, n_classes)
-    return children >> 1, children & 1, lengths.ravel(), starts.ravel(), items, counts
+    by_child = counts.reshape(-1, n_classes)
+    return children >> 1, children & 1, lengths.ravel(), starts.ravel(), items, by_child
 
 
 def _group_many_ways(level: Level, answers: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -157,6 +157,7 @@ def _terms_by_row(
     order = stable_order(classes, block.n_classes)  # each slot by class, then node, then rank
     groups = np.arange(n_nodes).repeat(block.lengths) + block.classes * n_nodes
     lengths = np.bincount(groups)
+    weights: np.ndarray | int
     if rows.weights is None or block.weights is None:
         weights, edges = 1, running(lengths, kind)
         reached = np.arange(1, len(groups) + 1, dtype=kind)

@@ -81,7 +81,7 @@ def cost_of_errors(rng: Generator) -> Problem:
 
 def importance(rng: Generator) -> Problem:
     rows = int(rng.choice([10, 20, 25]))
-    before = int(rng.integers(0.7 * rows, rows))
+    before = int(rng.integers(rows * 7 // 10, rows))
     after = before - int(rng.integers(-1, 5))
     drop = (before - after) / rows
     return Problem(

@@ -20,7 +20,7 @@ class Panel:
         self.question, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
         self.picture, self.inputs = ipywidgets.Box(), ipywidgets.HBox()
         self.typed = ipywidgets.Text(placeholder="Your answer", continuous_update=False)
-        self.typed.observe(lambda change: change.new and self.answer(change.new), "value")
+        self.typed.observe(lambda change: self.answer(change.new) if change.new else None, "value")
         self.check = ipywidgets.Button(description="Check", button_style="primary")
         self.check.on_click(lambda _: self.answer(self.typed.value))
         self.next = ipywidgets.Button(description="Another problem")

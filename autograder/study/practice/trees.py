@@ -59,7 +59,8 @@ def depth(rng: Generator) -> Problem:
 
 
 def prune_or_keep(rng: Generator) -> Problem:
-    label, first, second = str(rng.choice(_LABELS)), *rng.permutation(_LABELS).tolist()
+    label = str(rng.choice(_LABELS))
+    first, second = map(str, rng.permutation(_LABELS))
     tree = Node(label, "wind", None, {"weak": Node(first), "strong": Node(second)})
     rows = int(rng.integers(4, 9))
     wind, play = (rng.choice(values, rows).tolist() for values in (_CATEGORIES["wind"], _LABELS))
