@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 from nbformat import NotebookNode
 
+from autograder.teaching.config import BACKSTOP_FILE
 from autograder.teaching.course import CONFIG_FILE, Course
 from benchmarks.report import duration, print_header, print_machine, print_row
 from benchmarks.submissions import make_class, without_illustrations
@@ -86,6 +87,7 @@ def _course_for(side: str, folder: Path, lesson: str, notebooks: dict[str, Noteb
     if side in STOCK_SIDES:
         setting = f"c.CourseDirectory.course_id = {course.directory.course_id!r}\n"
         (course.root / CONFIG_FILE).write_text(setting)
+        (course.root / BACKSTOP_FILE).unlink()
     for student, notebook in notebooks.items():
         work = without_illustrations(notebook) if side == "skipping" else notebook
         submit(course, student, work, lesson)

@@ -1,6 +1,7 @@
 """Turn the report on an answer into a verdict. No code of the learner's runs here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -14,7 +15,7 @@ from autograder.checking.running import outcome_of
 from autograder.checking.showing import size_of
 from autograder.checking.verdict import Status, Verdict
 
-__all__ = ["Status", "Verdict", "judge"]
+__all__ = ["Status", "Verdict", "judge", "judge_in_parts"]
 
 
 # Right answers give the same report, so a class needs few judgements.
@@ -32,6 +33,24 @@ def judge(item: Exercise | Question, report_json: str, seed: int | None = None) 
     return Verdict(Status.CRASHED, wording.unreadable(item.name))
 
 
+@lru_cache(maxsize=256)
+def judge_in_parts(exercise: Exercise, visible_json: str, hidden_json: str, seed: int) -> Verdict:
+    """The verdict when the hidden cases ran apart. It quotes nothing from their report."""
+    verdict, cases = judge(exercise, visible_json), cases_of(exercise, seed)
+    if not verdict.credit:
+        return verdict
+    hidden = [case for case in cases if case.hidden]
+    trials = _trials(exercise, hidden, read_report(hidden_json) or Report())
+    if any(trial.fault for trial in trials):
+        visible = _trials(exercise, cases_of(exercise), read_report(visible_json) or Report())
+        return _failure(exercise, visible + trials)
+    if len(trials) < len(hidden):
+        return Verdict(Status.CRASHED, wording.unreadable(exercise.name))
+    if verdict.credit < 1:
+        return verdict
+    return replace(verdict, message=wording.right(exercise.name, len(cases)))
+
+
 def _judge_exercise(exercise: Exercise, report: Report, cases: Sequence[Case]) -> Verdict:
     name = exercise.name
     if report.absent:
@@ -41,13 +60,17 @@ def _judge_exercise(exercise: Exercise, report: Report, cases: Sequence[Case]) -
     if {outcome.error for outcome in report.outcomes} == {"NotImplementedError"}:
         return Verdict(Status.NOT_ATTEMPTED, wording.unwritten(name))
 
-    ran = zip(cases, report.outcomes, strict=False)
-    trials = [_trial(exercise, case, outcome) for case, outcome in ran]
+    trials = _trials(exercise, cases, report)
     if any(trial.fault for trial in trials):
         return _failure(exercise, trials)
     if len(trials) < len(cases):
         return Verdict(Status.CRASHED, wording.unreadable(name))
     return Verdict(Status.RIGHT, wording.right(name, len(cases)), credit=1.0)
+
+
+def _trials(exercise: Exercise, cases: Sequence[Case], report: Report) -> list[Trial]:
+    ran = zip(cases, report.outcomes, strict=False)
+    return [_trial(exercise, case, outcome) for case, outcome in ran]
 
 
 def _trial(exercise: Exercise, case: Case, outcome: Outcome) -> Trial:
@@ -79,6 +102,8 @@ def _failure(exercise: Exercise, trials: Sequence[Trial]) -> Verdict:
         key=lambda trial: (trial.case.hidden, size_of(trial.args)),
     )
     mistake = diagnose(exercise, to_explain, trials)
+    if shown.case.hidden and mistake not in exercise.mistakes:
+        mistake = None  # only declared advice is sure not to quote a result or an error
     advice = mistake.advice if mistake else ""
     return Verdict(
         _status(shown.outcome),

@@ -84,7 +84,7 @@ class _Attempt:
         self.outcomes: dict[int, Outcome] = {}
         self.position = 0
         self.delegated_to = ""
-        self.output = _Output()
+        self.output = Output(_KEPT_TEXT)
 
     def noting_calls(self, helper: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(helper)
@@ -96,8 +96,10 @@ class _Attempt:
 
     def report(self, cases: Sequence[Case]) -> Report:
         helpers = {**self.right_helpers, "input": _refuse_input}
-        with _silenced(self.output), _bound(self.namespace, helpers):
-            overrun = watch(self.steps(cases), self.is_theirs)
+        # A class's hidden cases run apart from the rest, so each kind has its own time.
+        allowances = len({case.hidden for case in cases})
+        with _silenced(self.output), bound(self.namespace, helpers):
+            overrun = watch(self.steps(cases), self.is_theirs, allowances or 1)
         outcomes = dict(self.outcomes)
         if overrun:
             stopped = Outcome(stopped=overrun.reason, place=self.place(overrun.stack))
@@ -110,7 +112,7 @@ class _Attempt:
 
     def steps(self, cases: Sequence[Case]) -> Iterator[None]:
         # Tracing is slow, so only the first example and the first generated case are traced.
-        traced = {0, len(self.exercise.examples)}
+        traced = {0, len(self.exercise.examples)} - {at for at, c in enumerate(cases) if c.hidden}
         for position, case in enumerate(cases):
             self.position, self.helper_was_called = position, False
             outcome = self.outcomes[position] = self.outcome(case, position in traced)
@@ -202,13 +204,14 @@ def _refuse_input(prompt: object = "") -> NoReturn:
     raise EOFError("nobody can type during a check: use the arguments in place of input()")
 
 
-class _Output(io.TextIOBase):
+class Output(io.TextIOBase):
     """Keeps the start of what is printed, so that endless printing costs no memory."""
 
-    kept = ""
+    def __init__(self, limit: int) -> None:
+        self.limit, self.kept = limit, ""
 
     def write(self, text: str) -> int:
-        self.kept += text[: _KEPT_TEXT - len(self.kept)]
+        self.kept += text[: self.limit - len(self.kept)]
         return len(text)
 
 
@@ -220,7 +223,7 @@ def _silenced(output: Any) -> Iterator[None]:
     try:
         with (
             redirect_stdout(output),
-            redirect_stderr(_Output()),
+            redirect_stderr(Output(0)),
             warnings.catch_warnings(action="ignore"),
         ):
             yield
@@ -229,7 +232,7 @@ def _silenced(output: Any) -> Iterator[None]:
 
 
 @contextmanager
-def _bound(namespace: Namespace, names: Mapping[str, Any]) -> Iterator[None]:
+def bound(namespace: Namespace, names: Mapping[str, Any]) -> Iterator[None]:
     before = {name: namespace[name] for name in names if name in namespace}
     namespace.update(names)
     try:

@@ -20,6 +20,7 @@ IDLE_SECONDS = 5.0
 MAX_CALL_DEPTH = 200
 _IDLE_SHARE = 0.03
 _POLL_SECONDS = 0.05
+_RACE_SECONDS = 0.05
 _STOP_ATTEMPTS = 10
 
 Stack = list[tuple[FrameType, int]]  # frames and their line numbers, innermost first
@@ -58,6 +59,7 @@ class _Watched(threading.Thread):
         super().__init__(daemon=True)
         self.steps = steps
         self.halted = False
+        self.seen_working = 0.0
         self.failure: Exception | None = None
         self.restart_clocks()
 
@@ -89,9 +91,11 @@ class _Watched(threading.Thread):
             self.join(_POLL_SECONDS)
 
 
-def watch(steps: Iterator[None], is_theirs: Callable[[FrameType], bool]) -> Overrun | None:
+def watch(
+    steps: Iterator[None], is_theirs: Callable[[FrameType], bool], allowances: int = 1
+) -> Overrun | None:
     """Run the steps to their end, or stop at the first that overruns and say why."""
-    started = time.process_time()
+    deadline = time.process_time() + allowances * TOTAL_SECONDS
     thread = _Watched(steps)
     thread.start()
     reason = None
@@ -101,7 +105,7 @@ def watch(steps: Iterator[None], is_theirs: Callable[[FrameType], bool]) -> Over
             if not thread.is_alive():
                 break
             stack = thread.stack()
-            reason = _overrun(thread, stack, started, is_theirs)
+            reason = _overrun(thread, stack, deadline, is_theirs)
     finally:
         thread.halt()
     if reason is not None:
@@ -115,18 +119,28 @@ def is_importing(frame: FrameType) -> bool:
     return frame.f_code.co_filename.startswith("<frozen importlib")
 
 
+def _others_want_time() -> bool:
+    """Work for a moment. A thread that is starved and not asleep gets about as much as this one."""
+    own, everyones = time.thread_time(), time.process_time()
+    while (worked := time.thread_time() - own) < _RACE_SECONDS:
+        pass
+    return time.process_time() - everyones - worked > worked / 5
+
+
 def _overrun(
-    thread: _Watched, stack: Stack, started: float, is_theirs: Callable[[FrameType], bool]
+    thread: _Watched, stack: Stack, deadline: float, is_theirs: Callable[[FrameType], bool]
 ) -> str | None:
     if sum(is_theirs(frame) for frame, _ in stack) > MAX_CALL_DEPTH:
         return "recursion"
     processor_start, clock_start = thread.step_started
     now = time.process_time()
-    worked, waited = now - processor_start, time.monotonic() - clock_start
-    if now - started > TOTAL_SECONDS:
+    worked, waited = now - processor_start, time.monotonic() - max(clock_start, thread.seen_working)
+    if now > deadline:
         return "loop"
     if waited > IDLE_SECONDS and worked < _IDLE_SHARE * waited:
-        return "waiting"
+        if not _others_want_time():
+            return "waiting"
+        thread.seen_working = time.monotonic()
     if worked > STEP_SECONDS:
         if not any(is_importing(frame) for frame, _ in stack):
             return "loop"

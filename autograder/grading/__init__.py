@@ -11,6 +11,6 @@ students' version, and the seed may be None. `Sandbox(confined=False)` works on 
 `Sandbox(user="nobody")` is for root where the kernel may lack Landlock. See `results` for what
 comes back, and `grader.grade_many` for a class on an executor.
 
-A submission passes through: files, reading, rebuilding, planning, supervising (with template,
-confinement and child in other processes), marking and rendering.
+A submission passes through: files, reading, rebuilding, planning, supervising and progress (with
+template, confinement and child in other processes), marking and rendering.
 """

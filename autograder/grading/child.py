@@ -1,4 +1,4 @@
-"""The student's process: it is given a job, and answers each step with one line of JSON.
+"""The student's process: it is sent a job, then batches of steps, and answers each in JSON.
 
 `main` is the whole of an unconfined child on a system that has no template to fork from.
 """
@@ -12,14 +12,14 @@ import sys
 import threading
 import time
 import types
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
 from autograder.checking import Exercise, run
+from autograder.checking.running import bound
 from autograder.exercises import find
 from autograder.grading import shell
 from autograder.grading.jobs import Job, Step
@@ -29,8 +29,7 @@ _HEARTBEAT_SECONDS = 0.5
 
 def serve(incoming: int, outgoing: int) -> NoReturn:
     """Each reply repeats its step's token, so that stray writing cannot pass for one."""
-    with open(incoming, "rb") as pipe:  # noqa: PTH123
-        job, tokens = pickle.load(pipe)
+    requests, load = open(incoming, "rb"), pickle.load  # noqa: PTH123, SIM115
     replies, dumps = open(outgoing, "wb"), json.dumps  # noqa: PTH123, SIM115
 
     def send(line: str) -> None:
@@ -45,11 +44,13 @@ def serve(incoming: int, outgoing: int) -> NoReturn:
                 send("")
         os._exit(1)  # the grader has gone
 
-    session = _Session(job)
+    session = _Session(load(requests))
     threading.Thread(target=beat, daemon=True).start()
     send("ready")
-    for position, token in tokens:
-        send(dumps({**session.perform(job.steps[position]), "token": token}))
+    with suppress(EOFError):
+        while True:
+            for position, step, token in load(requests):
+                send(dumps({**session.perform(position, step), "token": token}))
     os._exit(0)
 
 
@@ -64,9 +65,20 @@ class _Session:
         self.builtins = dict(vars(builtins))
         self.tools: dict[str, Any] = {}  # each name's latest function or module
         self.given: dict[str, Any] = {}  # each name's latest value from the master's cells
+        self.kept: dict[int, list[dict[str, Any]]] = {}  # those three, for each hidden step
         _reset_randomness()
 
-    def perform(self, step: Step) -> dict[str, Any]:
+    def perform(self, position: int, step: Step) -> dict[str, Any]:
+        names = (self.namespace, self.tools, self.given)
+        if step.kind == "keep":
+            self.kept[position] = [part.copy() for part in names]
+            return {}
+        for part, kept in zip(names, self.kept.get(position, ()), strict=False):
+            part.clear()
+            part.update(kept)
+        return self.reply_to(step)
+
+    def reply_to(self, step: Step) -> dict[str, Any]:
         """`spent` says that the process is no longer fit for the next step."""
         threads = threading.active_count()
         reply: dict[str, Any] = {}
@@ -81,7 +93,7 @@ class _Session:
                     reply = {"fault": reply["error"]}
         left_running = step.kind != "needed" and threading.active_count() > threads
         out_of_memory = step.kind == "check" and '"MemoryError"' in reply.get("value", "")
-        return {**reply, "printed": printed.text, "spent": left_running or out_of_memory}
+        return {**reply, "printed": printed.kept, "spent": left_running or out_of_memory}
 
     def statement(self, step: Step) -> str:
         shell.run_statement(step.python, step.statement, step.cell, self.namespace)
@@ -131,17 +143,7 @@ class _Session:
         exercises = {name for name, item in self.items.items() if isinstance(item, Exercise)}
         functions = self.job.answers & (self.job.called | exercises) & self.tools.keys()
         answers = {name: self.tools[name] for name in functions}
-        return _bound(self.namespace, reused | answers)
-
-
-@contextmanager
-def _bound(namespace: dict[str, Any], names: dict[str, Any]) -> Iterator[None]:
-    before = {name: namespace[name] for name in names if name in namespace}
-    namespace.update(names)
-    try:
-        yield
-    finally:
-        namespace.update(before)
+        return bound(self.namespace, reused | answers)
 
 
 def _is_tool(value: Any) -> bool:

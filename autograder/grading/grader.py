@@ -15,7 +15,7 @@ from autograder.grading.marking import STOPPED, Done, marks_of
 from autograder.grading.master import Master, Slot
 from autograder.grading.planning import Plan
 from autograder.grading.rendering import graded_notebook, ungraded_notebook
-from autograder.grading.results import Result
+from autograder.grading.results import OUR_FAULT, Result
 from autograder.grading.supervising import run_job
 from autograder.grading.workers import Workers
 
@@ -112,7 +112,7 @@ def _finish(started: _Started, get_replies: Callable[[], Replies]) -> Result:
 def _setup_failure(done: Done) -> str:
     for step, reply in done:
         if step.kind == "setup" and (cause := reply.error or reply.stopped):
-            return f"One of the master's imports failed, which is not the student's fault: {cause}"
+            return f"One of the master's imports failed, {OUR_FAULT}: {cause}"
     return ""
 
 
@@ -128,7 +128,7 @@ def _interruptions(done: Done) -> list[str]:
 
 def _ours(fault: Exception) -> str:
     cause = "".join(traceback.format_exception_only(fault)).strip()
-    return f"The grader or one of its checks failed, which is not the student's fault: {cause}"
+    return f"The grader or one of its checks failed, {OUR_FAULT}: {cause}"
 
 
 def _failed(master: Master, cause: str, repairs: list[str]) -> Result:

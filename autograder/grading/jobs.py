@@ -23,10 +23,11 @@ class Step:
     """One statement, one call of `check`, or the rest of one test cell.
 
     "scratch" is a statement that no test needs, and "setup" an import of the master's that runs
-    before any code of the student's, so that its failure is not theirs.
+    before any code of the student's, so that its failure is not theirs. "keep" stands in for a
+    hidden step that is sent later, and saves the namespace for it.
     """
 
-    kind: Literal["setup", "needed", "scratch", "check", "test"]
+    kind: Literal["setup", "needed", "scratch", "check", "test", "keep"]
     cell: int  # its position in the rebuilt notebook
     python: str = ""  # the whole cell
     statement: int = 0
@@ -35,6 +36,8 @@ class Step:
     name: str = ""  # of the exercise or question
     is_own_item: bool = False
     cases: bytes = b""  # pickled by the coordinator
+    hidden: bool = False  # it follows the step that runs the visible part of the same test
+    ordinary: int = 0  # how many of that step's cases are not edge cases
 
     @property
     def is_graded(self) -> bool:
@@ -50,6 +53,7 @@ class Job:
     modules: frozenset[str]  # those that the code imports
     sandbox: Sandbox
     version: str
+    hidden_can_wait: bool  # until the end; if not, hidden steps run in place in a second process
 
 
 @dataclass(frozen=True)

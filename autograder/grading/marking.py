@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from autograder.checking import Question, Status, Verdict, judge
+from autograder.checking.judging import judge_in_parts
 from autograder.grading.files import printable
 from autograder.grading.jobs import Reply, Step
 from autograder.grading.master import Master, Slot, names_tested
@@ -54,9 +55,7 @@ def _written_mark(slot: Slot, cell: Placed) -> Mark:
 
 def _test_mark(slot: Slot, at: int, done: Done, plan: Plan, seed: int | None) -> Mark:
     """A cell earns its worst part's credit. A part that was tried again earns its better try's."""
-    tries = defaultdict(list)
-    for step, reply in done:
-        tries[step.name].append(_verdict(slot, step, reply, plan.master, seed))
+    tries = _tries(slot, done, plan.master, seed)
     parts = [max(verdicts, key=_merit) for verdicts in tries.values()]
     verdict = min(parts, key=_merit, default=Verdict(Status.RIGHT, "", credit=1.0))
     name = next(filter(None, tries), slot.id)
@@ -82,6 +81,24 @@ def _test_mark(slot: Slot, at: int, done: Done, plan: Plan, seed: int | None) ->
     return mark
 
 
+def _tries(slot: Slot, done: Done, master: Master, seed: int | None) -> dict[str, list[Verdict]]:
+    """A hidden step revises the verdict on the visible step before it."""
+    tries: dict[str, list[Verdict]] = defaultdict(list)
+    for index, (step, reply) in enumerate(done):
+        verdicts = tries[step.name]
+        if not step.hidden:
+            verdicts.append(_verdict(slot, step, reply, master))
+        elif step.kind == "test" or reply.stopped:
+            whole = _verdict(slot, step, reply, master)
+            if whole.credit or verdicts[-1].credit:  # where both fail, the visible says more
+                verdicts[-1] = whole
+        elif verdicts[-1].credit:
+            reports = done[index - 1][1].value, reply.value
+            item = master.items[step.name]
+            verdicts[-1] = judge_in_parts(item, *reports, seed_for(step.name, seed))
+    return tries
+
+
 def _merit(verdict: Verdict) -> tuple[float, bool]:
     return verdict.credit, verdict.status is not Status.NOT_ATTEMPTED
 
@@ -92,13 +109,13 @@ def _kind(name: str, master: Master) -> Kind:
     return "question" if isinstance(master.items[name], Question) else "exercise"
 
 
-def _verdict(slot: Slot, step: Step, reply: Reply, master: Master, seed: int | None) -> Verdict:
+def _verdict(slot: Slot, step: Step, reply: Reply, master: Master) -> Verdict:
     name = step.name or slot.id
     if reply.stopped:
         status = Status.TOO_SLOW if reply.stopped == "time" else Status.CRASHED
         return Verdict(status, f"{name}: this answer {STOPPED[reply.stopped]}.")
     if step.kind == "check":
-        return judge(master.items[name], reply.value, seed_for(name, seed))
+        return judge(master.items[name], reply.value)
     if reply.error:
         return _failed_test(slot, step, reply)
     credit = _credit(reply.value, slot.points or 0.0)
@@ -122,13 +139,10 @@ def _failed_test(slot: Slot, step: Step, reply: Reply) -> Verdict:
         return Verdict(Status.NOT_ATTEMPTED, f"{slot.id}: not attempted.")
     status = Status.WRONG if kind == "AssertionError" else Status.CRASHED
     lines = {str(number): line.strip() for number, line in enumerate(step.python.split("\n"), 1)}
-    line = lines.get(reply.line)
-    released = {shown.strip() for shown in slot.released.split("\n")}
-    # A student's own error could repeat a hidden test's input, even from a line that they can see.
-    if line and line in released:
-        error = reply.error if slot.source == slot.released else ""
-        return Verdict(status, f"{slot.id}: failed at\n\n    {line}\n\n{error}".rstrip())
-    return Verdict(status, f"{slot.id}: failed a hidden test.")
+    if step.hidden:
+        return Verdict(status, f"{slot.id}: failed a hidden test.")
+    where = f" at\n\n    {lines[reply.line]}" if reply.line in lines else "."
+    return Verdict(status, f"{slot.id}: failed{where}\n\n{reply.error}")
 
 
 def _syntax_error(name: str, slot: Slot, plan: Plan) -> Verdict | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
@@ -14,7 +15,7 @@ from autograder.grading.master import Master, names_tested
 from autograder.grading.ordering import BUILTINS, Line, lines_of
 from autograder.grading.reading import looks_like_notebook
 from autograder.grading.rebuilding import Placed
-from autograder.grading.statements import UNSEEN, Names
+from autograder.grading.statements import UNSEEN, Names, parse
 
 MAX_SCRATCH_STATEMENTS = 1_000
 
@@ -38,6 +39,7 @@ class Plan:
             for at, cell in enumerate(cells)
             if cell.slot and cell.slot.role == "test"
         }
+        self.has_hidden_code = any(slot.source != slot.released for slot in master.slots)
 
     def job(self, submission: Submission, seed: int | None, sandbox: Sandbox) -> Job:
         statements = [line.statement for line in self.lines]
@@ -49,6 +51,7 @@ class Plan:
             modules=frozenset(module for s in statements for module in s.imports),
             sandbox=sandbox,
             version=installed_version(),
+            hidden_can_wait=not (self.has_hidden_code or any(map(self._altered_after, self.needs))),
         )
 
     def answer_to(self, test: int) -> str:
@@ -116,19 +119,37 @@ class Plan:
         return Step(kind, line.at, line.cell.code.python, line.index, defines, line.cell.theirs)
 
     def _test_steps(self, at: int, seed: int | None) -> list[Step]:
-        code = self.cells[at].code
-        names = [statement.checks for statement in code.statements if statement.checks]
-        steps = [
-            Step(
-                "check",
-                at,
-                name=name,
-                is_own_item=name in self.master.own_items,
-                cases=_pickled_cases(self.master.items[name], seed_for(name, seed)),
+        cell = self.cells[at]
+        names = [statement.checks for statement in cell.code.statements if statement.checks]
+        steps = [step for name in names for step in self._check_steps(at, name, seed)]
+        if len(names) == len(cell.code.statements):
+            return steps
+        whole = Step("test", at, cell.code.python)
+        if not (self.has_hidden_code and cell.slot):
+            return [*steps, whole]
+        # Even a test with no hidden part may use a name that an earlier one's hidden part set.
+        visible = Step("test", at, parse(cell.slot.released).python)
+        return [*steps, visible, replace(whole, hidden=True)]
+
+    def _check_steps(self, at: int, name: str, seed: int | None) -> list[Step]:
+        item, is_own = self.master.items[name], name in self.master.own_items
+        visible = Step("check", at, name=name, is_own_item=is_own, cases=_visible_cases(item))
+        if not (hidden := _hidden_cases(item, seed_for(name, seed))):
+            return [visible]
+        ordinary = sum(not case.edge for case in cases_of(item))
+        return [visible, replace(visible, cases=hidden, hidden=True, ordinary=ordinary)]
+
+    def _altered_after(self, test: int) -> bool:
+        """Whether later code may change an object that the test uses. Saved names miss that."""
+        return any(
+            (line.cell.theirs and line.statement.alters & self.imported)
+            or (
+                line in self.needs[test]
+                and (line.statement.alters or self._touched(line) - line.statement.binds)
             )
-            for name in names
-        ]
-        return steps + [Step("test", at, code.python)] * (len(names) < len(code.statements))
+            for line in self.lines
+            if line.at > test
+        )
 
     def _changes_after(self, test: int) -> bool:
         """Whether something that the test needs is written below it, so that it earns a retry."""
@@ -153,8 +174,14 @@ def seed_for(name: str, seed: int | None) -> int | None:
 
 
 @lru_cache(maxsize=256)
-def _pickled_cases(item: Exercise | Question, seed: int | None) -> bytes:
-    return bytes(cloudpickle.dumps(cases_of(item, seed)))
+def _visible_cases(item: Exercise | Question) -> bytes:
+    return bytes(cloudpickle.dumps(cases_of(item)))
+
+
+@lru_cache(maxsize=256)
+def _hidden_cases(item: Exercise | Question, seed: int | None) -> bytes:
+    hidden = [case for case in cases_of(item, seed) if case.hidden]
+    return bytes(cloudpickle.dumps(hidden)) if hidden else b""
 
 
 def _belongs(cell: Placed, names: Names, used: set[Placed]) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 Kind = Literal["exercise", "question", "test", "written"]
 NEEDS_MARKING = "needs_marking"
+OUR_FAULT = "which is not the student's fault"  # every failure of the grader's own says this
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 import autograder
+from autograder.checking.running import Output
 
 MAX_PRINTED = 2_000
 _HONEST = "_dtree_honest"
@@ -68,17 +69,9 @@ def describe(error: BaseException, cell: int) -> dict[str, str]:
     return {"error": text[:MAX_PRINTED], "line": str(lines[0]) if lines else ""}
 
 
-class Printed(io.TextIOBase):
-    text = ""
-
-    def write(self, text: str) -> int:
-        self.text += text[: MAX_PRINTED - len(self.text)]
-        return len(text)
-
-
 @contextmanager
-def capturing() -> Iterator[Printed]:
-    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Printed(), Printed()
+def capturing() -> Iterator[Output]:
+    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Output(MAX_PRINTED), Output(0)
     yield sys.stdout
 
 

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +19,10 @@ from autograder.errors import UserError
 from autograder.grading.confinement import MAX_THREADS, what_is_missing
 from autograder.grading.jobs import Job, Replies, Reply, Sandbox, Step, installed_version
 from autograder.grading.launching import Child, launch
+from autograder.grading.progress import ALL_SCRATCH_SECONDS, Batch, Progress
 from autograder.grading.shell import MAX_PRINTED
 
 SCRATCH_SECONDS = 1.0
-ALL_SCRATCH_SECONDS = 3.0
 HUNG_SECONDS = 4.0  # in compiled code, where a check's own watchdog cannot act
 TOTAL_IN_STEPS = 30  # a notebook's whole allowance, in multiples of one step's
 MAX_RESTARTS = 60
@@ -46,7 +46,7 @@ def run_job(job: Job) -> Replies:
     require_confinement(job.sandbox)
     if job.version != installed_version():
         raise UserError("A worker has another version of the course. Install the same one on all.")
-    progress = _Progress(job)
+    progress = Progress(job, job.hidden_can_wait)
     for _ in range(MAX_RESTARTS):
         with launch(job) as child:
             if _run_steps(child, progress):
@@ -56,61 +56,44 @@ def run_job(job: Job) -> Replies:
     return Replies(failure="Its code had to be stopped too often, or ran for too long in all.")
 
 
-@dataclass
-class _Progress:
-    job: Job
-    replies: dict[int, Reply] = field(default_factory=dict)
-    finished: set[int] = field(default_factory=set)  # tests that have a reply, and culprits
-    retried: set[int] = field(default_factory=set)
-    seconds: float = 0.0
-    scratch_seconds: float = 0.0
-
-    def remaining(self) -> list[int]:
-        """A fresh process needs the earlier statements again, but not the earlier tests."""
-        has_time = self.scratch_seconds < ALL_SCRATCH_SECONDS
-        return [
-            position
-            for position, step in enumerate(self.job.steps)
-            if position not in self.finished and (has_time or step.kind != "scratch")
-        ]
-
-    def note(self, position: int, reply: Reply, is_culprit: bool) -> None:
-        step = self.job.steps[position]
-        # Earlier scratch work may have filled the disk or the memory, or broken something.
-        may_be_blameless = step.kind != "scratch" and (
-            reply.fault or reply.stopped not in ("", "time")
-        )
-        if may_be_blameless and position not in self.retried:
-            self.retried.add(position)
-            self.scratch_seconds = ALL_SCRATCH_SECONDS
-            return
-        self.replies[position] = reply
-        if is_culprit or step.is_graded:
-            self.finished.add(position)
-        if is_culprit and step.kind == "scratch":
-            self.scratch_seconds += ALL_SCRATCH_SECONDS / 10
-
-
-def _run_steps(child: Child, progress: _Progress) -> bool:
-    """Whether the last step was reached."""
+def _run_steps(child: Child, progress: Progress) -> bool:
+    """Whether every step now has its reply."""
     job = progress.job
-    tokens = [(position, secrets.token_hex(8)) for position in progress.remaining()]
-    with suppress(OSError):  # the first line then says what went wrong
-        child.requests.write(pickle.dumps((job, tokens)))
-        child.requests.close()
+    visible = replace(job, steps=[step for step in job.steps if not step.hidden])
+    _send(child, visible)
     if (first := child.replies.readline(MAX_PRINTED)) != b"ready\n":
         cause = first.decode(errors="replace").strip() or "it stopped without a word"
         raise UserError(f"The process for students' code could not be started: {cause}")
     with _Guard(child, progress) as guard:
-        for position, token in tokens:
-            guard.begin(job.steps[position])
-            reply, is_spent = _next_reply(child, token, guard)
-            if reply.stopped and guard.innocent:
-                return False
-            progress.note(position, reply, is_spent)
-            if is_spent:
-                return False
+        if _run_batch(child, progress.first_batch(), guard) and not progress.sealed:
+            progress.seal()
+            if progress.hidden_can_wait:
+                _run_batch(child, progress.hidden_left(), guard)
+    return progress.sealed and not progress.hidden_left()
+
+
+def _run_batch(child: Child, batch: Batch, guard: "_Guard") -> bool:
+    """Whether the last step was reached."""
+    requests = [(position, step, secrets.token_hex(8)) for position, step in batch]
+    _send(child, requests)
+    for position, step, token in requests:
+        guard.begin(step)
+        reply, is_spent = _next_reply(child, token, guard)
+        if reply.stopped and guard.innocent:
+            return False
+        guard.progress.note(position, step, reply, is_spent)
+        if is_spent:
+            return False
     return True
+
+
+def _send(child: Child, message: object) -> None:
+    try:
+        child.requests.write(pickle.dumps(message))
+        child.requests.flush()
+    except (OSError, ValueError):  # the child has gone, which its next line will show
+        with suppress(OSError):
+            child.requests.close()
 
 
 def _next_reply(child: Child, token: str, guard: "_Guard") -> tuple[Reply, bool]:
@@ -136,7 +119,7 @@ def _next_reply(child: Child, token: str, guard: "_Guard") -> tuple[Reply, bool]
 class _Guard(threading.Thread):
     """Kills the child when it passes a limit. Time spent waiting for a processor is not counted."""
 
-    def __init__(self, child: Child, progress: _Progress) -> None:
+    def __init__(self, child: Child, progress: Progress) -> None:
         super().__init__(daemon=True)
         self.child, self.progress = child, progress
         self.sandbox = progress.job.sandbox

@@ -76,7 +76,7 @@ def grade_class(
 class _Grading:
     def __init__(self, course: Course, lesson: str, gradebook: api.Gradebook, sandbox: Sandbox):
         self.course, self.lesson, self.sandbox, self.seed = course, lesson, sandbox, course.seed
-        self.masters = _masters(course, lesson, find_assignment(gradebook, lesson))
+        self.masters = load_masters(course, lesson, find_assignment(gradebook, lesson))
         self.recorder = Recorder(course, gradebook, lesson)
         self.digest = _grader_digest(self.masters, self.seed, sandbox)
 
@@ -141,7 +141,7 @@ def _require_privacy(course: Course, sandbox: Sandbox) -> None:
         )
 
 
-def _masters(course: Course, lesson: str, assignment: api.Assignment) -> list[Master]:
+def load_masters(course: Course, lesson: str, assignment: api.Assignment) -> list[Master]:
     # nbgrader writes these tests itself, when it generates the assignment.
     generated = {
         notebook.name: {cell.name: cell.source for cell in notebook.source_cells}

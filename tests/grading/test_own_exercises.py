@@ -11,7 +11,7 @@ from autograder.teaching.coordinator import grade_class
 from autograder.teaching.creating import generate
 from autograder.teaching.marks import standings
 from tests.courses import LESSON, blank, make_course, submit, with_answers
-from tests.grading.notebooks import adding, mark, right, saved, stripped, without
+from tests.grading.notebooks import adding, mark, outputs, right, saved, stripped, without
 from tests.masters import cell_named
 
 DECLARATION = """
@@ -131,3 +131,11 @@ def test_plain_tests_are_as_forgiving_as_checks(edited, grade):
 def test_an_own_exercise_has_hidden_cases(edited, grade):
     table = "triple = {2: 6}.get"
     assert mark(grade(with_answers(blank(edited), triple=table)), "triple").credit == 0
+
+
+def test_a_hidden_tests_input_cannot_be_repeated_later(edited, grade):
+    source = "seen = []\ndef double(n):\n    seen.append(n)\n    assert n, seen\n    return 2 * n"
+    result = grade(adding(with_answers(blank(edited), double=source), "print(seen)"))
+    assert mark(result, "double_test").credit == 1
+    assert "[2, 5, 1, 0]" in mark(result, "parts").message
+    assert "[2, 5, 1, 0]" in outputs(result) and "617" not in outputs(result)

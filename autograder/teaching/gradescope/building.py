@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import autograder
 import dtree_ref
-from autograder.teaching.coordinator import _masters, sandbox_of
+from autograder.teaching.coordinator import load_masters, sandbox_of
 from autograder.teaching.course import Course
 from autograder.teaching.gradescope.bundle import Bundle, bundle_files
 from autograder.teaching.marks import find_assignment
@@ -28,7 +28,7 @@ class Built:
 
 def autograder_zip(course: Course, lesson: str, visibility: str = "visible") -> Built:
     with course.gradebook() as gradebook:
-        masters = _masters(course, lesson, find_assignment(gradebook, lesson))
+        masters = load_masters(course, lesson, find_assignment(gradebook, lesson))
     sandbox = replace(sandbox_of(course), confined=True, user=_USER)
     bundle = bundle_files(Bundle(masters, course.seed, sandbox, visibility))
     files = {

@@ -14,8 +14,6 @@ from autograder.grading.results import Mark, Result
 from autograder.teaching.gradescope.bundle import Bundle, read_bundle
 from autograder.teaching.pages.verdicts import explanation, is_our_fault
 
-_FAILS_HIDDEN = "It fails on a case that you cannot see. Does it handle all that the task allows?"
-
 Json = dict[str, Any]
 
 
@@ -44,28 +42,12 @@ def results_of(submission: Submission, bundle: Bundle) -> Json:
 
 
 def _graded(submission: Submission, bundle: Bundle, master: Master) -> Result:
-    """Marks come from a run with the hidden cases, and messages from a run without them.
-
-    Code can keep the inputs that it was given and repeat them in a later error, and here a
-    student reads that error and then submits again.
-    """
     others = {f"{other.name}.ipynb" for other in bundle.masters if other is not master}
     work = replace(submission, files={n: d for n, d in submission.files.items() if n not in others})
     result = grade_notebook(work, master, bundle.seed, bundle.sandbox)
     for repair in result.repairs:
         print(repair)  # only instructors see standard output
-    if not any(map(explanation, result.marks)):
-        return result
-    public = replace(master, slots=[replace(slot, source=slot.released) for slot in master.slots])
-    shown = {mark.cell: mark for mark in grade_notebook(work, public, None, bundle.sandbox).marks}
-    return replace(result, marks=[_reworded(mark, shown.get(mark.cell)) for mark in result.marks])
-
-
-def _reworded(mark: Mark, public: Mark | None) -> Mark:
-    if mark.credit is None:
-        return mark
-    message = public.message if public and public.credit == mark.credit else _FAILS_HIDDEN
-    return replace(mark, message=message)
+    return result
 
 
 def _test(mark: Mark, visibility: str) -> Json:

@@ -2,9 +2,8 @@
 
 import re
 
-from autograder.grading.results import Mark
+from autograder.grading.results import OUR_FAULT, Mark
 
-_OUR_FAULT = "not the student's fault"
 _OFFER_OF_HINT = re.compile(r'\n\nStuck\? Run\s+hint\("\w+"\)\.\Z')
 _LEAD = re.compile(r"\A(?:not yet|nearly|crashed|too slow|not [\w.+-]+)\.(?: |\n+|\Z)")
 
@@ -22,7 +21,7 @@ def explanation(mark: Mark) -> str:
 
 
 def is_our_fault(failure: str) -> bool:
-    return _OUR_FAULT in failure
+    return OUR_FAULT in failure
 
 
 def cause_for_student(failure: str) -> str:
