@@ -98,7 +98,7 @@ _ROUND_BRACKETS = Mistake(
     "iloc_called",
     "An array of positions has gone where it cannot be used. `iloc` takes them in square brackets, "
     "not round ones. And a branch is stored under its key, not under its positions.",
-    when=raises(r"TypeError: unhashable type: 'numpy.ndarray'"),
+    when=raises(r"TypeError: .*unhashable type: 'numpy.ndarray'"),
 )
 
 EXERCISE = Exercise(
