@@ -59,6 +59,14 @@ def command(page, name, **arguments):
     )
 
 
+def text_once_drawn(element, sign):
+    """An element is in the page some frames before its text is, so wait for a sign of the text."""
+    from playwright.sync_api import expect
+
+    expect(element).to_contain_text(sign)
+    return element.text_content()
+
+
 def wait_for_kernel(page):
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"

@@ -1,10 +1,11 @@
 """The steps that people take in a hub's pages."""
 
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.browser import PATIENCE_MS
+from tests.browser import PATIENCE_MS, text_once_drawn
 
 
 def expose_lab(site, name):
@@ -24,11 +25,11 @@ def log_in(browser, site, name):
     return page
 
 
+@contextmanager
 def nbgrader_menu(page):
     page.get_by_role("menuitem", name="Nbgrader").click()
-    items = page.locator("#jp-mainmenu-nbgrader .lm-Menu-itemLabel:visible").all_inner_texts()
+    yield page.locator("#jp-mainmenu-nbgrader .lm-Menu-itemLabel:visible")
     page.keyboard.press("Escape")
-    return items
 
 
 def show_tab(page, title):
@@ -40,17 +41,23 @@ def formgrader(page):
     return page.frame_locator("#formgrader iframe")
 
 
+def follow(page, link):
+    """Until the next page has come, a locator could still match something on the old one."""
+    with page.expect_event("framenavigated") as navigation:
+        link.click()
+    navigation.value.wait_for_load_state()
+
+
 def press_in_formgrader(page, column):
-    """Press the lesson's button in a column of Manage Assignments, and return the log."""
+    """Press the lesson's button in a column of Manage Assignments."""
     frame = formgrader(page)
-    frame.get_by_role("link", name="Manage Assignments").click()
+    follow(page, frame.get_by_role("link", name="Manage Assignments"))
     frame.locator(f"td.{column} a").click()
     dialog = frame.locator(".modal:visible")
-    expect(dialog.locator(".modal-title")).to_have_text(re.compile("Success|Error"))
-    log = dialog.inner_text()
-    assert log.lstrip("×\n ").startswith("Success"), log
+    title = text_once_drawn(dialog.locator(".modal-title"), re.compile("Success|Error"))
+    assert title == "Success", dialog.text_content()
     dialog.get_by_role("button", name="OK").click()
-    return log
+    expect(dialog).to_have_count(0)
 
 
 def assignments(page):
@@ -61,23 +68,25 @@ def assignments(page):
 def validate(page):
     assignments(page).get_by_role("button", name="Validate").click()
     dialog = page.locator(".jp-Dialog")
-    result = dialog.inner_text()
+    result = text_once_drawn(dialog, "Validation Results")
     dialog.get_by_role("button", name="OK").click()
     return result
 
 
 def mark_written(page, lesson, student, cell, points, comment):
     frame = formgrader(page)
-    frame.get_by_role("link", name="Manage Students").click()
-    frame.locator("tr", has_text=student).locator("td.name a").click()
-    frame.get_by_role("link", name=lesson).click()
-    frame.locator("td.name a", has_text=lesson.partition("_")[2]).click()
+    follow(page, frame.get_by_role("link", name="Manage Students"))
+    follow(page, frame.locator("tr", has_text=student).locator("td.name a"))
+    follow(page, frame.get_by_role("link", name=lesson))
+    follow(page, frame.locator("td.name a", has_text=lesson.partition("_")[2]))
+    # What is typed before Formgrader has fetched the stored marks is wiped when they arrive.
+    expect(frame.locator(f"#{cell}")).to_have_class(re.compile("needs_manual_grade"))
+    expect(frame.locator(f"#{cell}-comment")).to_have_attribute("placeholder", re.compile("Type"))
     for field, value in ((f"#{cell}", f"{points:g}"), (f"#{cell}-comment", comment)):
-        page.wait_for_load_state("networkidle")
         frame.locator(field).fill(value)
         with page.expect_response(lambda reply: reply.request.method == "PUT" and reply.ok):
             frame.locator(field).blur()
-    frame.get_by_role("link", name="Manual Grading").click()
+    follow(page, frame.get_by_role("link", name="Manual Grading"))
 
 
 def post(page, path):
@@ -95,5 +104,4 @@ def read_feedback(page):
     panel.get_by_text("view feedback").click()
     page.locator(".jp-DirListing-item", has_text="entropy.html").dblclick()
     body = page.frame_locator(".jp-HTMLViewer iframe").locator("body")
-    expect(body).to_contain_text("gini")
-    return body.inner_text()
+    return text_once_drawn(body, "gini")

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import nbformat
 import pytest
 
-from tests.browser import chromium_page, command, run_cell, wait_for_kernel
+from tests.browser import chromium_page, command, run_cell, text_once_drawn, wait_for_kernel
 from tests.deploy import screens
 from tests.deploy.hubs import scratch_site, wait_until
 from tests.deploy.screens import expect
@@ -89,7 +89,8 @@ def solved(site, pages, released):
     run_cell(page, next(c.id for c in master(LESSON).cells if c.cell_type == "code"))
     run_cell(page, "class_shares")
     run_cell(page, "gini", typed=answer_to("gini"))
-    verdict = run_cell(page, "gini_check").locator(".jp-OutputArea-output").first.inner_text()
+    output = run_cell(page, "gini_check").locator(".jp-OutputArea-output").first
+    verdict = text_once_drawn(output, "gini:")
     command(page, "docmanager:save")
     return verdict
 
@@ -144,8 +145,10 @@ def exported(terminal):
 def test_everyone_lands_in_the_course_with_their_own_menu(pages):
     expect(screens.formgrader(pages["teacher1"]).locator("td.name")).to_have_text(LESSON)
     expect(pages["student01"].get_by_text("Released assignments")).to_be_visible()
-    assert screens.nbgrader_menu(pages["student01"]) == ["Assignment List"]
-    assert "Formgrader" in screens.nbgrader_menu(pages["teacher1"])
+    with screens.nbgrader_menu(pages["student01"]) as items:
+        expect(items).to_have_text(["Assignment List"])
+    with screens.nbgrader_menu(pages["teacher1"]) as items:
+        expect(items).to_contain_text(["Formgrader"])
 
 
 def test_a_student_solves_an_exercise_in_the_browser(solved):

@@ -56,6 +56,7 @@ def test_an_explorer_moves_and_leaves_a_still_picture(lab, page, tmp_path):
             expect(dead_widget).to_be_hidden()
         expect(pictures).to_have_count(1)
         expect(page.locator(".dtree-still")).to_be_visible()
-        shown = page.locator(".jp-OutputArea").inner_text()
-        assert shown.strip() == "A still picture. Run this cell in JupyterLab to move it."
+        expect(page.locator(".jp-OutputArea")).to_have_text(
+            "A still picture. Run this cell in JupyterLab to move it.", use_inner_text=True
+        )
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)

@@ -45,14 +45,16 @@ def test_pages_fit_a_phone_and_load_nothing(course, page, scheme):
 
 
 def test_a_page_reads_in_jupyterlab(course, page, address):
+    from playwright.sync_api import expect
+
     dtree(course, "feedback", "1")
     page.goto(address(f"lab/tree/feedback/wrong/{LESSON}/entropy.html"))
     shown = page.frame_locator(".jp-HTMLViewer iframe")
-    assert shown.locator(".total").inner_text() == "16 of 26"
-    assert shown.locator(".card").first.evaluate("e => getComputedStyle(e).borderTopWidth") == "1px"
+    expect(shown.locator(".total")).to_have_text("16 of 26")
+    expect(shown.locator(".card").first).to_have_css("border-top-width", "1px")
     gini = shown.locator("details", has_text="def gini")
     gini.locator("summary").click()
-    assert gini.locator("pre").is_visible()
+    expect(gini.locator("pre")).to_be_visible()
 
 
 def test_students_text_and_outputs_do_not_run_in_formgrader(course, page, address):
