@@ -22,7 +22,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 from PIL import Image
+
+from dtree_ref.figures.fonts import families_for
+from dtree_ref.values import in_order
 
 PAPER = "#ffffff"
 INK = "#22272e"  # text
@@ -75,6 +79,12 @@ class Picture(Figure):
 
     # The places that new_figure gave its axes, each with the same place plus its labels' margins.
     with_margins: dict[Bounds, Bounds] | None = None
+
+    def draw(self, renderer: Any) -> None:
+        for text in self.findobj(Text):
+            if len(families := families_for(text.get_text())) > 1:
+                text.set_fontfamily(families)
+        super().draw(renderer)
 
     def png(self) -> bytes:
         """The figure as a small PNG, at twice the size that it has on the page."""
@@ -224,7 +234,7 @@ def class_markers(labels: Iterable[Any]) -> dict[Any, str]:
 
 
 def _places(labels: Iterable[Any]) -> dict[Any, int]:
-    classes = in_order(labels)
+    classes = in_order(dict.fromkeys(labels))
     size = len(PALETTE) * -(-len(classes) // len(PALETTE))
     free = set(range(size))
     places = {}
@@ -245,12 +255,3 @@ def _own_place(label: Any) -> int | None:
     if name.isdecimal() and len(name) < 10:
         return int(name) % len(PALETTE)
     return _COURSE_CLASSES.get(name)
-
-
-def in_order(labels: Iterable[Any]) -> list[Any]:
-    """The distinct labels, sorted: by their text if they are of kinds that cannot be compared."""
-    classes = list(dict.fromkeys(labels))
-    try:
-        return sorted(classes)
-    except TypeError:
-        return sorted(classes, key=str)

@@ -13,7 +13,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from dtree_ref.figures import tree_words as words
-from dtree_ref.figures.style import in_order
+from dtree_ref.figures.fonts import families_for
+from dtree_ref.values import in_order
 
 MAX_BRANCHES = 48  # drawn under one node
 MAX_BOXES = 150
@@ -120,7 +121,7 @@ def _best_layout(tree: Any, room: tuple[float, float], view: View) -> Layout:
 @lru_cache(4096)
 def _advance(letter: str, weight: str) -> float:
     """The width of one letter at size 1, with a little to spare for hinting."""
-    font = FontProperties(family="DejaVu Sans", weight=weight, size=100)
+    font = FontProperties(family=families_for(letter), weight=weight, size=100)
     with_it, without = (
         text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
         for text in (f"|{letter}|", "||")

@@ -11,6 +11,7 @@ from matplotlib.path import Path as Outline
 from matplotlib.text import Text
 
 from dtree_ref.figures import tree_words as words
+from dtree_ref.figures.fonts import families_for
 from dtree_ref.figures.style import ACCENT, INK, MUTED, PAPER, tint
 from dtree_ref.figures.tree_layout import BAR, LINE_HEIGHT, PADDING, Box, Layout, Path, Words
 from dtree_ref.node import Node
@@ -64,7 +65,8 @@ def write(ax: Axes, text: Words, x: float, top: float, colour: str) -> None:
         baseline = top + (number * LINE_HEIGHT + 0.98) * text.size
         artist = ScaledText(
             x, baseline, line, color=colour, ha="center", size=text.size, weight=text.weight,
-            family="DejaVu Sans", parse_math=False, usetex=False, in_layout=False, clip_on=False,
+            family=families_for(line), parse_math=False, usetex=False,
+            in_layout=False, clip_on=False,
         )  # fmt: skip
         artist.data_size = text.size
         ax.add_artist(artist)

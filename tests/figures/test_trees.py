@@ -1,10 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.transforms import Bbox
 
 from dtree_ref import Node, grow_tree, load
-from dtree_ref.figures import class_colours, draw_tree, draw_trees, new_figure
+from dtree_ref.figures import class_colours, draw_regions, draw_tree, draw_trees, new_figure
 from dtree_ref.figures.style import ACCENT
 
 AWKWARD = ["$$", "<=50K", "R&D", r"C:\new", r"$\oops$", "_x"]
@@ -156,6 +157,15 @@ def test_names_are_drawn_as_typed():
     figure = draw_tree(Node("", "$a$", None, {name: Node(name) for name in AWKWARD}), title="$$")
     assert set(texts(figure)) == {*AWKWARD, "$a$?"}
     assert_tidy(figure)
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_letter_that_the_usual_font_lacks_is_found_in_another():
+    name = "\N{MATHEMATICAL SCRIPT CAPITAL A}"  # in the STIX fonts, which come with matplotlib
+    X, y = pd.DataFrame({name: [1, 2], "b": [1, 2]}), [name, "other"]
+    tree = grow_tree(X, y)
+    assert_tidy(draw_tree(tree, title=name))
+    assert draw_regions(tree, X, y, title=name).png()
 
 
 def test_blanks_are_put_in_words():
