@@ -4,9 +4,12 @@ import os
 import sys
 from pathlib import Path
 
+from autograder.kernels import kernels_can_encrypt
+
 # Hides the instructors' tools, and numbers the lines of cells, since checks quote them.
 JUPYTER_CONFIG = Path(__file__).parent / "jupyter_config"
 FIRST_LESSON = "00_start/start.ipynb"
+ENCRYPT = "--MappingKernelManager.transport_encryption=auto"
 
 
 def open_lab(folder: Path, browser: bool, port: int | None) -> None:
@@ -21,6 +24,7 @@ def open_lab(folder: Path, browser: bool, port: int | None) -> None:
             "--allow-root",
             f"--ServerApp.root_dir={folder.absolute()}",
             f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+            *([ENCRYPT] if kernels_can_encrypt() else []),
             *([] if browser else ["--no-browser"]),
             *([] if port is None else [f"--port={port}"]),
         ]

@@ -3,6 +3,7 @@
 import nbformat
 import pytest
 
+from autograder.kernels import kernels_can_encrypt
 from tests.browser import command, run_cell, wait_for_kernel
 from tests.masters import cell_named, model_answer
 
@@ -35,6 +36,10 @@ def test_a_learner_is_told_their_mistake_and_mends_it(lab, page, tmp_path):
     expect(run_cell(page, "entropy_check")).to_contain_text("too slow")
     run_cell(page, "entropy", model_answer("01_entropy", "entropy"))
     expect(run_cell(page, "entropy_check")).to_contain_text("entropy: right")
+
+    if kernels_can_encrypt():
+        connections = list(tmp_path.glob(".jupyter/jupyter_runtime/kernel-*.json"))
+        assert connections and all("curve_secretkey" in path.read_text() for path in connections)
 
     practice = run_cell(page, "practice")
     practice.get_by_placeholder("Your answer").fill("99")
