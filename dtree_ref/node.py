@@ -94,7 +94,8 @@ def require_node(node: Any) -> None:
     if not isinstance(node, Node):
         raise TypeError(
             f"A tree and each of its branches must be a Node, not {type(node).__name__}. "
-            "A leaf is written Node(label), and a fitted estimator keeps its tree in .tree_."
+            "A leaf is written Node(label). A fitted estimator keeps its tree in .tree_, "
+            "and a Forest its trees in .trees."
         )
     if node.branches and not isinstance(node.branches, dict):
         raise TypeError(f"A Node's branches must be a dict, not {type(node.branches).__name__}.")

@@ -53,7 +53,7 @@ def draw_tree(
     title: Any = None,
     counts: bool | None = None,
 ) -> Figure:
-    """Draw a tree: questions in the nodes, answers on the branches, leaves coloured by class.
+    """Draw a tree or a fitted tree estimator: questions in the nodes, leaves coloured by class.
 
     The figure is sized to the tree; given `ax`, the tree is sized to that (do so in an explorer, to
     keep one size). A wide tree is turned on its side. Levels that would be too small to read, or
@@ -64,6 +64,7 @@ def draw_tree(
 
     Nodes that have counts show them, except in an `ax` too small for them. `counts` overrides that.
     """
+    tree = _root(tree)
     if ax is None:
         view = View(max_depth, counts=counts is not False)
         return _draw_panels([_panel(tree, PAGE, view, _marks(tree, row, highlight), title)])
@@ -91,9 +92,13 @@ def draw_trees(
     return _draw_panels(
         [
             _panel(tree, PAGE, view, _marks(tree, row, highlight), title)
-            for title, tree in trees.items()
+            for title, tree in zip(trees, map(_root, trees.values()), strict=True)
         ]
     )
+
+
+def _root(tree: Any) -> Node:
+    return getattr(tree, "tree_", tree)
 
 
 def _marks(tree: Node, row: Mapping[Any, Any] | None, highlight: Sequence[Any] | None) -> Marks:

@@ -5,6 +5,7 @@ from matplotlib.colors import to_hex
 from matplotlib.transforms import Bbox
 
 from dtree_ref import Node, grow_tree, load
+from dtree_ref.estimators import DecisionTreeClassifier
 from dtree_ref.figures import class_colours, draw_regions, draw_tree, draw_trees, new_figure
 from dtree_ref.figures.style import ACCENT
 
@@ -248,6 +249,13 @@ def test_a_broken_tree_is_drawn_as_it_is(tree, shown):
     figure = draw_tree(tree, highlight=("nowhere", 3))
     assert shown in " ".join(texts(figure))
     assert_tidy(figure)
+
+
+def test_a_fitted_estimator_is_drawn_as_its_tree():
+    X, y = load("tennis")
+    model = DecisionTreeClassifier().fit(X, y)
+    assert texts(draw_tree(model, row=X.iloc[0])) == texts(draw_tree(tennis()))
+    assert texts(draw_trees({"a": model})) == texts(draw_trees({"a": tennis()}))
 
 
 def test_bad_arguments_name_the_cause():
