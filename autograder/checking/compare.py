@@ -46,6 +46,20 @@ def in_form_of(returned: Any, expected: Any) -> Any:
     return returned
 
 
+def side_by_side(returned: Any, expected: Any) -> list[tuple[Any, Any]]:
+    """The parts of two results, paired off for as far as their shapes agree."""
+    returned = in_form_of(returned, expected)
+    parts: list[tuple[Any, Any]]
+    match returned, expected:
+        case dict(), dict() if returned.keys() == expected.keys():
+            parts = [(returned[key], expected[key]) for key in expected]
+        case list(), list() if len(returned) == len(expected):
+            parts = list(zip(returned, expected, strict=True))
+        case _:
+            return [(returned, expected)]
+    return [pair for part in parts for pair in side_by_side(*part)]
+
+
 def kind_of(value: Any) -> str:
     if value is None:
         return "None"

@@ -4,7 +4,10 @@ The advice has to be true wherever the error is raised. The first that fits is n
 """
 
 from autograder.checking.declaration import Mistake
-from autograder.checking.symptoms import raises
+from autograder.checking.symptoms import always_crashes, any_of, raises
+
+# Text of two letters unpacks without complaint, and goes on to raise something else.
+_UNPACKING = r"values to unpack|cannot unpack non-iterable (?!NoneType)"
 
 _CALLS = (
     Mistake(
@@ -42,6 +45,27 @@ _CALLS = (
         "something like `.size` need no brackets?",
         when=raises(r"'(numpy\.)?(int|float|str|bool)\w*' object is not callable"),
     ),
+    Mistake(
+        "call_does_not_fit",
+        "A call on that line does not give the function the arguments that it takes. The error "
+        "names the function: compare your call with its `def` line, or ask `help` about it.",
+        when=raises(
+            r"TypeError: .*(missing \d+ required|takes .* given|(unexpected|invalid|no) keyword"
+            r"|expected .*\d+ arguments?, got)"
+        ),
+    ),
+    Mistake(
+        "not_in_module",
+        "That module has nothing of that name. Check the spelling, and whether it belongs to "
+        "another module or to plain Python.",
+        when=raises(r"AttributeError: module '|ImportError: cannot import name"),
+    ),
+    Mistake(
+        "placeholder_reached",
+        "This call gets as far as the line `raise NotImplementedError()`. Delete that line, and "
+        "see that every way through your code ends in a `return`.",
+        when=raises(r"^NotImplementedError"),
+    ),
 )
 _NONES = (
     Mistake(
@@ -67,7 +91,8 @@ _ARRAYS = (
         "array_as_condition",
         "That line needs one True or False, as `if`, `and` and `not` do, and a whole array gives "
         "one for each item. Take the items one at a time, or use the array of answers to pick "
-        "rows out. To find out whether an array is empty, look at its length.",
+        "rows out (on arrays, `&`, `|` and `~` do the work of `and`, `or` and `not`). To find out "
+        "whether an array is empty, look at its length.",
         when=raises(
             r"truth value of an? (empty )?(array|Series|DataFrame|Index)"
             r"|broadcast together with shapes.* \(0,\)"
@@ -127,6 +152,18 @@ _ARRAYS = (
         "Functions such as `math.log2`, `float` and `int` take one number, and that line gives "
         "several. Take them one at a time, or use NumPy's functions, which work on a whole array.",
         when=raises(r"arrays can be converted to Python scalars|real number, not (list|dict)"),
+    ),
+    Mistake(
+        "generator_to_numpy",
+        "NumPy's functions take a list or an array, not a bare `... for ... in ...`. Put square "
+        "brackets round it, or use Python's own `sum`.",
+        when=raises(r"np\.sum\(generator\)|for /: 'generator'"),
+    ),
+    Mistake(
+        "masks_need_brackets",
+        "`&` and `|` join True and False, and are worked out before `==` or `>=`. Put each "
+        "comparison in brackets of its own.",
+        when=raises(r"bitwise_(and|or)|operand type\(s\) for [&|]"),
     ),
     Mistake(
         "second_argument_to_numpy",
@@ -196,6 +233,12 @@ _CONTAINERS = (
         when=raises(r"'dict' object has no attribute '(append|add|extend|sort)'"),
     ),
     Mistake(
+        "dict_with_a_dot",
+        "That line has a dict, which has no such method or field. What is stored in a dict is "
+        "looked up with square brackets, not with a dot.",
+        when=raises(r"'dict' object has no attribute"),
+    ),
+    Mistake(
         "list_as_dict",
         "That line treats a list as a dict. A list has only positions: to look things up by name, "
         "you need a dict.",
@@ -252,7 +295,7 @@ _CONTAINERS = (
         "That line unpacks something into several names, and the numbers do not agree. A loop "
         "over a dict gives its keys alone, where `.items()` gives pairs. To go through two "
         "sequences together, use `zip`.",
-        when=raises(r"values to unpack|cannot unpack non-iterable"),
+        when=any_of(raises(_UNPACKING), always_crashes(_UNPACKING)),
     ),
     Mistake(
         "empty_sequence",
@@ -308,6 +351,27 @@ _NUMBERS = (
         "In Python `^` is not a power: it works on the bits of integers. A power is `**`.",
         when=raises(r"for \^|bitwise_xor"),
     ),
+    Mistake(
+        "text_as_number",
+        "That line compares text with a number, or does arithmetic on text. Print what it works "
+        "on. Is it a label or a dict's key, where you want a count? Is a number in quotes?",
+        when=raises(
+            r"(not supported between|unsupported operand).*'(numpy\.)?str_?'|real number, not .*str"
+            r"|can only concatenate str|UFunc\w*Error|ufunc '\w+' not supported for the input"
+        ),
+    ),
+    Mistake(
+        "divided_by_zero",
+        "That line divides by zero. Work out when its divisor is 0, and what the result should "
+        "be then.",
+        when=raises(r"^ZeroDivisionError"),
+    ),
+)
+_NO_SUCH_KEY = Mistake(
+    "no_such_key",
+    "That line looks up something that is not there: the error shows what. Print the keys or "
+    "columns that there are. A variable takes no quotes, and nor do True and False.",
+    when=raises(r"^KeyError"),
 )
 
-CRASHES = (*_CALLS, *_NONES, *_ARRAYS, *_TABLES, *_CONTAINERS, *_NUMBERS)
+CRASHES = (*_CALLS, *_NONES, *_ARRAYS, *_TABLES, *_CONTAINERS, *_NUMBERS, _NO_SUCH_KEY)

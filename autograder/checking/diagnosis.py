@@ -1,9 +1,34 @@
 """Name the mistake behind an answer's results. Naming none is better than naming a wrong one."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from math import log
+
+from autograder.checking.compare import is_number, same
 from autograder.checking.crashes import CRASHES
-from autograder.checking.declaration import Exercise, Mistake, Trials
-from autograder.checking.patterns import general_mistake, python_slip
-from autograder.checking.symptoms import gives, has_cause
+from autograder.checking.declaration import Exercise, Mistake, Trial, Trials
+from autograder.checking.dicts import DICTS
+from autograder.checking.misreadings import misreading
+from autograder.checking.patterns import NO_ROWS, borrowing, general_mistake, python_slip
+from autograder.checking.report import Outcome
+from autograder.checking.running import outcome_of
+from autograder.checking.symptoms import Gives, Version, gives, has_cause, is_telling
+
+# Slips that can come on top of any other: an id, advice, and what each form does to a number.
+_SECOND_SLIPS: tuple[tuple[str, str, list[Callable[[float], float]]], ...] = (
+    ("sign_flipped", "your results have the opposite sign.", [lambda number: -number]),
+    (
+        "natural_log",
+        "your results are scaled by 0.693, the mark of the natural logarithm. Bits need base 2.",
+        [lambda number: number * log(2)],
+    ),
+    (
+        "rounded",
+        "your results are rounded. Keep every digit.",
+        [partial(round, ndigits=digits) for digits in range(2, 6)],
+    ),
+)
 
 
 def diagnose(exercise: Exercise, to_explain: Trials, trials: Trials) -> Mistake | None:
@@ -14,13 +39,31 @@ def diagnose(exercise: Exercise, to_explain: Trials, trials: Trials) -> Mistake 
     if slip := python_slip(exercise, to_explain):
         # An exercise may have its own words for it.
         return next((mistake for mistake in exercise.mistakes if mistake.id == slip.id), slip)
-    first = next((m for m in (*exercise.mistakes, *CRASHES) if _explains(m, to_explain)), None)
-    if first and first.like:
-        return next((m for m in exercise.mistakes if m.like and _explains(m, trials)), first)
-    return first or general_mistake(exercise, to_explain)
+    own = _first((m for m in exercise.mistakes if not _fits_by_default(m, to_explain)), to_explain)
+    if own and own.like:
+        own = _first((m for m in exercise.mistakes if m.like), trials) or own
+    # A wrong version that gives the very same results is surer than any looser test.
+    if own and _versions(own) and is_telling(to_explain):
+        return own
+    return (
+        borrowing(to_explain)
+        or own
+        or misreading(exercise, to_explain)
+        or _first((NO_ROWS, *DICTS, *CRASHES), to_explain)
+        or _two_at_once(exercise, to_explain)
+        or general_mistake(exercise, to_explain)
+    )
 
 
-def _explains(mistake: Mistake, trials: Trials) -> bool:
+def advice_on_error(exercise: Exercise, trial: Trial) -> str:
+    """What can be said of one crash, when no mistake accounts for all the failures."""
+    if not trial.outcome.error:
+        return ""
+    mistake = python_slip(exercise, [trial]) or _first(CRASHES, [trial])
+    return mistake.advice if mistake else ""
+
+
+def explains(mistake: Mistake, trials: Trials) -> bool:
     if mistake.like:
         return gives(mistake.like)(trials)
     if mistake.when:
@@ -29,3 +72,43 @@ def _explains(mistake: Mistake, trials: Trials) -> bool:
         except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
             return False  # results of a shape that the test cannot read do not show this mistake
     return all(has_cause(trial, mistake.id) for trial in trials if trial.fault)
+
+
+def _first(mistakes: Iterable[Mistake], trials: Trials) -> Mistake | None:
+    return next((mistake for mistake in mistakes if explains(mistake, trials)), None)
+
+
+def _fits_by_default(mistake: Mistake, trials: Trials) -> bool:
+    """A run that was stopped early has so few trials that a test may hold for want of any.
+
+    Only a mistake that is about the stop itself is to be trusted then.
+    """
+    *before, last = trials
+    if not last.outcome.stopped or last.case.edge:
+        return False
+    return explains(mistake, [*before, replace(last, outcome=Outcome(error="UnknownError"))])
+
+
+def _versions(mistake: Mistake) -> tuple[Version, ...]:
+    if mistake.like:
+        return (mistake.like,)
+    return mistake.when.versions if isinstance(mistake.when, Gives) else ()
+
+
+def _two_at_once(exercise: Exercise, trials: Trials) -> Mistake | None:
+    """A declared wrong version, whose numbers have been through a second slip."""
+    if not is_telling(trials) or not all(is_number(trial.returned) for trial in trials):
+        return None
+
+    def fits(version: Version, change: Callable[[float], float]) -> bool:
+        results = ((trial, outcome_of(version, trial.case).returned) for trial in trials)
+        return all(is_number(ours) and same(t.returned, change(ours)) for t, ours in results)
+
+    for second, advice, changes in _SECOND_SLIPS:
+        if any(fits(exercise.right, change) for change in changes):
+            return None
+        for first in exercise.mistakes:
+            if any(fits(version, change) for version in _versions(first) for change in changes):
+                both = f"Two things go wrong. {first.advice}\nOn top of that, {advice}"
+                return Mistake(f"{first.id}_and_{second}", both)
+    return None

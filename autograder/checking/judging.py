@@ -8,7 +8,7 @@ from typing import Any
 from autograder.checking import wording
 from autograder.checking.compare import in_form_of, kind_of, same
 from autograder.checking.declaration import Case, Exercise, Fault, Question, Trial, cases_of
-from autograder.checking.diagnosis import diagnose
+from autograder.checking.diagnosis import advice_on_error, diagnose
 from autograder.checking.questions import judge_question
 from autograder.checking.report import Outcome, Report, read_report
 from autograder.checking.running import outcome_of
@@ -105,6 +105,8 @@ def _failure(exercise: Exercise, trials: Sequence[Trial]) -> Verdict:
     if shown.case.hidden and mistake not in exercise.mistakes:
         mistake = None  # only declared advice is sure not to quote a result or an error
     advice = mistake.advice if mistake else ""
+    if not (mistake or shown.case.hidden):
+        advice = advice_on_error(exercise, shown)
     return Verdict(
         _status(shown.outcome),
         wording.failure(exercise, shown, advice),

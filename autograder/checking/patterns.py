@@ -1,18 +1,36 @@
 """Mistakes that can be made in any exercise, recognised from the results alone."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
-from autograder.checking.compare import in_form_of, is_number, kind_of, same
-from autograder.checking.declaration import Exercise, Mistake, Trials
-from autograder.checking.plain import Unordered
-from autograder.checking.symptoms import has_cause
+import numpy as np
 
-Pairs = list[tuple[float, float]]  # each number returned, with the right one
+from autograder.checking.arithmetic import not_from_the_input, wrong_arithmetic
+from autograder.checking.compare import in_form_of, is_number, kind_of, same, side_by_side
+from autograder.checking.declaration import Exercise, Mistake, Trial, Trials
+from autograder.checking.plain import Unordered
+from autograder.checking.symptoms import every_failure, has_cause, is_telling
+
 _LABEL_PARAMETERS = ("labels", "y", "truth")
+_IMPORTS = {
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    **{name: f"import {name}" for name in ("numpy", "pandas", "math", "collections", "itertools")},
+    **{name: f"from collections import {name}" for name in ("Counter", "defaultdict")},
+}
+
+NO_ROWS = Mistake(
+    "no_rows",
+    "Yours goes wrong only when there are no rows. The task says what to return then. Does your "
+    "code count on there being a first row, or give back something else?",
+    when=every_failure(
+        lambda t: (
+            t.case.edge
+            and any(isinstance(argument, np.ndarray) and not argument.size for argument in t.args)
+        )
+    ),
+)
 
 
 def python_slip(exercise: Exercise, trials: Trials) -> Mistake | None:
@@ -20,8 +38,27 @@ def python_slip(exercise: Exercise, trials: Trials) -> Mistake | None:
     return next(_slips(exercise, trials), None)
 
 
+def borrowing(trials: Trials) -> Mistake | None:
+    """The answer works on the notebook's data. That would not go wrong on edge cases alone."""
+    name = trials[0].outcome.borrowed
+    if not name.isidentifier() or not any(t.fault and not t.case.edge for t in trials):
+        return None
+    return Mistake(
+        "notebook_variable",
+        f"Your function reads `{name}`, which is not one of its arguments. It belongs to the "
+        "notebook, and stays the same whatever the call is given. Which argument do you mean?",
+    )
+
+
 def general_mistake(exercise: Exercise, trials: Trials) -> Mistake | None:
-    for find in (_wrong_form, _wrong_arithmetic, _wrong_items, _too_narrow):
+    for find in (
+        _wrong_form,
+        _wrong_kind,
+        wrong_arithmetic,
+        not_from_the_input,
+        _wrong_items,
+        _too_narrow,
+    ):
         if mistake := next(find(exercise, trials), None):
             return mistake
     return None
@@ -29,8 +66,15 @@ def general_mistake(exercise: Exercise, trials: Trials) -> Mistake | None:
 
 def _slips(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
     failures = [trial.outcome for trial in trials if trial.fault]
-    errors = {(outcome.error, outcome.error_text) for outcome in failures}
-    error, text = errors.pop() if len(errors) == 1 else ("", "")
+    errors = {outcome.error for outcome in failures}
+    error, text = (errors.pop(), failures[0].error_text) if len(errors) == 1 else ("", "")
+    missing = re.match(r"name '(\w+)'", text)
+    if error == "NameError" and missing and missing[1] in _IMPORTS:
+        yield Mistake(
+            "not_imported",
+            f"`{missing[1]}` has not been imported. Run the lesson's first cell, and if that does "
+            f"not bring it in, put `{_IMPORTS[missing[1]]}` above your function.",
+        )
     if error == "NameError":
         yield Mistake(
             "undefined_name",
@@ -65,7 +109,8 @@ def _slips(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
         yield Mistake(
             "nothing_returned",
             "Your function returns None on every case. Either it reaches its end without meeting "
-            "`return` and a value, or what it returns was None all along.",
+            "`return` and a value, or what it returns was None all along. If it calls itself, "
+            "the result of that call needs a `return` too.",
         )
 
 
@@ -90,84 +135,33 @@ def _wrong_form(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
         )
     if all(isinstance(trial.returned, Unordered) for trial in trials):
         yield Mistake("set_returned", "You return a set, which keeps no order and no repeats.")
-    kinds = {(kind_of(in_form_of(t.returned, t.expected)), kind_of(t.expected)) for t in failures}
-    theirs, ours = kinds.pop()
-    if not kinds and theirs != ours:
+    if is_telling(trials) and all(map(_adds_up_to_the_result, trials)):
         yield Mistake(
-            "wrong_kind",
-            f"You return {theirs} where the task asks for {ours}. "
-            "Compare your result with the example in the docstring.",
+            "terms_not_added", "You return the separate terms, and they are right. Add them up."
         )
 
 
-def _wrong_arithmetic(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
-    pairs = _number_pairs(trials)
-    # Any rule can be fitted through two points.
-    if len({round(right, 6) for _, right in pairs}) < 3:
+def _adds_up_to_the_result(trial: Trial) -> bool:
+    terms = trial.returned
+    return (
+        isinstance(terms, list) and all(map(is_number, terms)) and same(sum(terms), trial.expected)
+    )
+
+
+def _wrong_kind(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
+    failures = [trial for trial in trials if trial.fault]
+    if not all(trial.outcome.finished for trial in failures):
         return
-
-    def always(rule: Callable[[float], float]) -> bool:
-        return all(same(theirs, rule(right)) for theirs, right in pairs)
-
-    theirs, right = max(pairs, key=lambda pair: abs(pair[1]))
-    if always(lambda _: theirs):
-        yield Mistake(
-            "constant",
-            f"Every number that you return is {theirs:.4g}, whatever the input. "
-            "Print the values on the way, and find the step at which the input stops mattering.",
-        )
-    if always(lambda value: -value):
-        yield Mistake(
-            "flipped_sign",
-            "Your results have the right size and the wrong sign. Is a minus missing, or is a "
-            "subtraction the wrong way round?",
-        )
-    if always(lambda value: 1 - value):
-        yield Mistake(
-            "complement",
-            "Your results are all 1 minus the right ones, so you are measuring the opposite thing.",
-        )
-    for step, word in ((1, "more"), (-1, "less")):
-        if same(theirs, right + step) and always(lambda value: value + theirs - right):
+    wholes = [(in_form_of(trial.returned, trial.expected), trial.expected) for trial in failures]
+    parts = [pair for whole in wholes for pair in side_by_side(*whole) if not same(*pair)]
+    for verb, pairs in (("You return", wholes), ("Your result holds", parts)):
+        kinds = {(kind_of(theirs), kind_of(ours)) for theirs, ours in pairs}
+        if len(kinds) == 1 and len(set(kind := kinds.pop())) == 2:
             yield Mistake(
-                "off_by_one",
-                f"Your results are all exactly 1 {word} than the right ones. "
-                "Look at where your count starts, and at what the simplest case gives.",
+                "wrong_kind",
+                f"{verb} {kind[0]} where the task asks for {kind[1]}. "
+                "Compare your result with the example in the docstring.",
             )
-    if always(lambda value: value * 100):
-        yield Mistake("percentage", "You return percentages. The task asks for shares of 1.")
-    if always(lambda value: value * theirs / right):
-        yield Mistake(
-            "constant_factor",
-            f"Your results are all {theirs / right:.3g} times the right ones. "
-            "The shape of your formula is right: look for a number that scales all of it.",
-        )
-    is_rounded = any(always(partial(round, ndigits=digits)) for digits in range(6))
-    if is_rounded or always(math.floor) or always(math.ceil):
-        yield Mistake(
-            "rounded",
-            "Your results are the right ones, rounded. Keep every digit (no `round`, `int` or "
-            "`//`): later steps compare numbers that are very close.",
-        )
-
-
-def _number_pairs(trials: Trials) -> Pairs:
-    """Empty unless every result has finite numbers exactly where the right one has."""
-    pairs = []
-    for trial in trials:
-        returned, expected = in_form_of(trial.returned, trial.expected), trial.expected
-        if isinstance(returned, dict) and isinstance(expected, dict):
-            if returned.keys() != expected.keys():
-                return []
-            pairs += [(returned[key], expected[key]) for key in expected]
-        elif isinstance(returned, list) and isinstance(expected, list):
-            if len(returned) != len(expected):
-                return []
-            pairs += zip(returned, expected, strict=True)
-        else:
-            pairs.append((returned, expected))
-    usable = all(is_number(value) and math.isfinite(value) for pair in pairs for value in pair)
-    return pairs if usable else []
 
 
 def _wrong_items(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:

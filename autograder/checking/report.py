@@ -19,6 +19,7 @@ class Outcome:
     place: str = ""  # the learner's line that was running
     printed: str = ""
     changed: str = ""  # the name of an argument that the call altered
+    borrowed: str = ""  # an array or table of the notebook's that the call cannot do without
 
     @property
     def finished(self) -> bool:

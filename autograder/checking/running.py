@@ -17,7 +17,7 @@ from contextlib import (
 )
 from dataclasses import replace
 from functools import cache, wraps
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -33,6 +33,7 @@ from dtree_ref import Node
 
 Namespace = dict[str, Any]
 _KEPT_TEXT = 300
+_DATA = (np.ndarray, pd.DataFrame, pd.Series)
 
 
 def run(item: Exercise | Question, cases: Sequence[Case], namespace: Namespace) -> str:
@@ -122,6 +123,26 @@ class _Attempt:
             if self.delegated_to or outcome.stopped:
                 return
             yield
+        if cases and not cases[0].hidden:
+            self.outcomes[0] = replace(self.outcomes[0], borrowed=self.borrowed(cases[0]))
+
+    def borrowed(self, case: Case) -> str:
+        """The name that the answer misses, if it is called without the notebook's own data."""
+        answer = self.answer
+        if type(answer) is not FunctionType or answer.__globals__ is not self.namespace:
+            return ""
+        rest = {name: value for name, value in self.namespace.items() if type(value) not in _DATA}
+        if len(rest) == len(self.namespace):
+            return ""
+        alone = FunctionType(answer.__code__, rest, None, answer.__defaults__, answer.__closure__)
+        try:
+            alone(*_fresh(case.args))
+        except Halt:
+            raise
+        except BaseException as error:
+            if isinstance(error, NameError) and error.name in self.namespace:
+                return str(error.name)
+        return ""
 
     def retry_with_own_helpers(self, case: Case, traced: bool) -> None:
         """Their helper may rightly give a list where ours gives an array, and they rely on it."""

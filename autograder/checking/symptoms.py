@@ -3,11 +3,14 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from autograder.checking.compare import is_number, same
 from autograder.checking.declaration import Symptom, Trial, Trials
 from autograder.checking.running import outcome_of
+
+Version = Callable[..., Any]
 
 
 def raised(trial: Trial, pattern: str) -> bool:
@@ -24,6 +27,11 @@ def is_undefined(trial: Trial) -> bool:
     """Whether the result is nan or infinite, or the call divided by zero."""
     not_finite = is_number(trial.returned) and not math.isfinite(trial.returned)
     return not_finite or trial.outcome.error == "ZeroDivisionError"
+
+
+def is_telling(trials: Trials) -> bool:
+    """Whether the results vary enough that a version will not match them all by chance."""
+    return len({repr(trial.returned) for trial in trials if trial.outcome.finished}) >= 3
 
 
 def every_failure(shows_it: Callable[[Trial], object]) -> Symptom:
@@ -43,21 +51,29 @@ def any_of(*symptoms: Symptom) -> Symptom:
     return lambda trials: any(symptom(trials) for symptom in symptoms)
 
 
-def gives(
-    *versions: Callable[..., Any], tidy: Callable[[Any], Any] = lambda result: result
-) -> Symptom:
+@dataclass(frozen=True)
+class Gives:
+    """The symptom that `gives` makes. It keeps its versions, so that a second slip can be added."""
+
+    versions: tuple[Version, ...]
+    tidy: Callable[[Any], Any]
+
+    def __call__(self, trials: Trials) -> bool:
+        return any(all(self._matches(v, trial) for trial in trials) for v in self.versions)
+
+    def _matches(self, version: Version, trial: Trial) -> bool:
+        theirs, ours = trial.outcome, outcome_of(version, trial.case)
+        if theirs.stopped or theirs.error != ours.error:
+            return False
+        return bool(theirs.error) or same(self.tidy(theirs.returned), self.tidy(ours.returned))
+
+
+def gives(*versions: Version, tidy: Callable[[Any], Any] = lambda result: result) -> Symptom:
     """One of these wrong versions gives all the answer's results and errors.
 
     `tidy` is applied to both results, to remove differences that do not matter.
     """
-
-    def matches(version: Callable[..., Any], trial: Trial) -> bool:
-        theirs, ours = trial.outcome, outcome_of(version, trial.case)
-        if theirs.stopped or theirs.error != ours.error:
-            return False
-        return bool(theirs.error) or same(tidy(theirs.returned), tidy(ours.returned))
-
-    return lambda trials: any(all(matches(v, trial) for trial in trials) for v in versions)
+    return Gives(versions, tidy)
 
 
 def always_among(candidates: Callable[..., Sequence[Any]]) -> Symptom:

@@ -138,7 +138,7 @@ def _overrun(
     if now > deadline:
         return "loop"
     if waited > IDLE_SECONDS and worked < _IDLE_SHARE * waited:
-        if not _others_want_time():
+        if not _others_want_time() and thread.is_alive():  # it may finish during the race
             return "waiting"
         thread.seen_working = time.monotonic()
     if worked > STEP_SECONDS:

@@ -54,7 +54,8 @@ def absent(name: str, how: str) -> str:
 def unwritten(name: str) -> str:
     return paragraphs(
         f"{name}: not attempted.",
-        "Replace the line `raise NotImplementedError()` with your code. Run that cell, then this.",
+        "Replace the line `raise NotImplementedError()` with your code. Run that cell, then this. "
+        "If your code is there already, delete that line, and end with a `return`.",
         _offer_hint(name),
     )
 

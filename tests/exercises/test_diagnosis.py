@@ -1,5 +1,7 @@
 """Which mistake is named when several fit, and the crashes that every exercise knows."""
 
+from textwrap import indent
+
 import pytest
 
 from autograder.checking import Exercise, Mistake, case, cases_of, every_failure, judge, raises, run
@@ -15,7 +17,7 @@ SAMPLES = [(mistake, line) for mistake, lines in LINES.items() for line in lines
 def named(body, *mistakes):
     examples, edges = [case(1), case(2)], [case(0, note="zero")]
     exercise = Exercise("double", lambda n: 2 * n, examples, edges, mistakes=mistakes)
-    namespace = execute(f"{SET_UP}\ndef double(n):\n    {body}", {})
+    namespace = execute(f"def double(n):{indent(SET_UP, '    ')}    {body}", {})
     return judge(exercise, run(exercise, cases_of(exercise), namespace)).mistake
 
 

@@ -7,12 +7,8 @@ from autograder.checking import (
     Exercise,
     Mistake,
     Trial,
-    Trials,
-    always,
-    always_crashes,
     every_failure,
     gives,
-    raised,
     same,
 )
 from autograder.checking.compare import in_form_of
@@ -41,24 +37,11 @@ def _moving_total(labels: np.ndarray) -> dict[Any, float]:
     return counts
 
 
-def _one_class(trials: Trials) -> bool:
-    return all(len(_theirs(t)) == 1 and _theirs(t).keys() <= t.expected.keys() for t in trials)
-
-
-def _right_shares(trial: Trial) -> bool:
-    return same(sorted(_theirs(trial).values()), sorted(trial.expected.values()))
-
-
 def _scaled(trial: Trial) -> bool:
     """The right shares times a factor that is neither 1 nor that of percentages."""
     total = sum(_theirs(trial).values())
     scaled = {label: share * total for label, share in trial.expected.items()}
     return same(_theirs(trial), scaled) and not (same(total, 100) or abs(total - 1) < 0.02)
-
-
-def _keeps_old_classes(trials: Trials) -> bool:
-    classes = [_theirs(trial).keys() for trial in trials]
-    return classes[0] < classes[-1] and all(map(lambda a, b: a <= b, classes, classes[1:]))
 
 
 EXERCISE = Exercise(
@@ -157,48 +140,6 @@ EXERCISE = Exercise(
             "You count a class's labels only while they stand next to each other. They can be "
             "anywhere in the group.",
             like=_last_run,
-        ),
-        Mistake(
-            "one_class_only",
-            "Your dict always holds a single class. Is the `return` inside the loop, or is the "
-            "dict made afresh each time round?",
-            when=_one_class,
-        ),
-        Mistake(
-            "classes_carried_over",
-            "Your result holds classes from earlier calls. A dict made outside the function, or "
-            "as a default argument, lives on between calls. Start a new one inside.",
-            when=_keeps_old_classes,
-        ),
-        Mistake(
-            "shares_mismatched",
-            "The shares are right, but some are with the wrong class. Are the classes in one "
-            "order and their counts in another?",
-            when=every_failure(
-                lambda t: _theirs(t).keys() == t.expected.keys() and _right_shares(t)
-            ),
-        ),
-        Mistake(
-            "wrong_keys",
-            "The shares are right, but the keys are not the labels. Use each label just as it "
-            "comes: not its position, and not turned into text.",
-            when=every_failure(_right_shares),
-        ),
-        Mistake(
-            "first_count_missing",
-            "That line looks up a class before the dict has it. What should happen the first "
-            "time that you meet a label?",
-            when=always(lambda trial: raised(trial, "KeyError")),
-        ),
-        Mistake(
-            "dict_gives_keys",
-            "A loop over a dict gives its keys alone. `.items()` gives each key with its value.",
-            when=always_crashes(r"values to unpack|cannot unpack non-iterable (?!NoneType)"),
-        ),
-        Mistake(
-            "empty_group",
-            "With no labels there are no classes, so the result is a dict with nothing in it.",
-            when=every_failure(lambda trial: len(trial.args[0]) == 0),
         ),
         *NARROW_LABELS,
     ],

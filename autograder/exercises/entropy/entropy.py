@@ -12,19 +12,16 @@ from autograder.checking import (
     Trial,
     Trials,
     always_among,
-    always_crashes,
     every_failure,
     gives,
     is_undefined,
-    same,
 )
 from autograder.exercises.entropy.scores import (
     EDGE_CASES,
     EXAMPLES,
     counts_of,
-    equal_counts_merged,
-    keys_as_shares,
     shares_of,
+    summing_mistakes,
 )
 from autograder.exercises.groups import mixed_group
 from autograder.exercises.narrow_labels import NARROW_LABELS, classes_in
@@ -35,7 +32,7 @@ def _terms(shares: list[float]) -> list[float]:
     return [-share * log2(share) for share in shares]
 
 
-def _over(amounts: list[int] | set[int], total: int) -> float:
+def _over(amounts: list[int], total: int) -> float:
     return sum(_terms([amount / total for amount in amounts]))
 
 
@@ -113,14 +110,6 @@ EXERCISE = Exercise(
             like=lambda labels: -entropy(labels),
         ),
         Mistake(
-            "wrong_base_and_sign",
-            "Two things differ: your results are negative, and they are not in bits. Look at the "
-            "sign of each surprise, and at the base of your logarithm.",
-            when=gives(
-                lambda labels: -entropy(labels) * log(2), lambda labels: -entropy(labels) * log10(2)
-            ),
-        ),
-        Mistake(
             "unweighted",
             "You take each class's surprise as if every class were equally common. Entropy is "
             "an average over the labels: how often does each surprise happen?",
@@ -151,19 +140,7 @@ EXERCISE = Exercise(
                 lambda labels: entropy(labels) * len(labels),
             ),
         ),
-        Mistake(
-            "divided_by_classes",
-            "Your shares are counts divided by the number of classes, so they do not add up to "
-            "1. How many labels are there in all?",
-            like=lambda labels: _over(counts_of(labels), len(set(labels))),
-        ),
-        Mistake(
-            "term_for_each_label",
-            "You add a class's term once for every label of that class. Its share already says "
-            "how common it is, so each class needs one term.",
-            like=lambda labels: np.dot(counts_of(labels), _terms(shares_of(labels))),
-        ),
-        equal_counts_merged(_over),
+        *summing_mistakes(lambda shares: sum(_terms(shares))),
         Mistake(
             "counts_ignored",
             "You treat all the classes as equally common. A group of 9 and 1 should score less "
@@ -172,12 +149,6 @@ EXERCISE = Exercise(
                 lambda labels: log2(len(set(labels))),
                 lambda labels: _over([1] * len(set(labels)), len(labels)),
             ),
-        ),
-        Mistake(
-            "one_term_only",
-            "Your result is the term of a single class. Is the `return` inside the loop, or does "
-            "each term replace the total when it should be added to it?",
-            when=always_among(lambda labels: _terms(shares_of(labels))),
         ),
         Mistake(
             "class_skipped",
@@ -190,15 +161,6 @@ EXERCISE = Exercise(
             "The sign of your whole total turns round at every class. Turn round each term, or "
             "the total once, after the loop.",
             when=_in_either_order(_sign_flipped_each_time),
-        ),
-        Mistake(
-            "size_off_by_one",
-            "You divide the counts by a number that is one away from the size of the group, so "
-            "the shares do not add up to 1.",
-            when=gives(
-                lambda labels: _over(counts_of(labels), len(labels) - 1),
-                lambda labels: _over(counts_of(labels), len(labels) + 1),
-            ),
         ),
         Mistake(
             "log_of_the_sum",
@@ -219,19 +181,6 @@ EXERCISE = Exercise(
             like=lambda labels: 1 + entropy(labels),
         ),
         Mistake(
-            "dict_gives_keys",
-            "A loop over a dict gives its keys alone. `.values()` gives the shares, and "
-            "`.items()` gives each key with its share.",
-            when=always_crashes(r"values to unpack|cannot unpack non-iterable (?!NoneType)"),
-        ),
-        Mistake(
-            "terms_not_added",
-            "You return one term for each class, and they are right. Entropy is their total.",
-            when=every_failure(
-                lambda t: same(sorted(t.returned), sorted(_terms(shares_of(*t.args))))
-            ),
-        ),
-        Mistake(
             "gini_instead",
             "That is Gini impurity, which comes later in the lesson. Entropy uses a logarithm.",
             like=gini,
@@ -244,7 +193,6 @@ EXERCISE = Exercise(
                 lambda labels: [s * sum(log2(p) ** 2 for p in shares_of(labels)) for s in (1, -1)]
             ),
         ),
-        keys_as_shares(lambda classes: sum(_terms(classes))),
         Mistake(
             "undefined_name",
             "That line uses a name that does not exist yet. Check its spelling, and that you have "

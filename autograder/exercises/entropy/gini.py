@@ -1,13 +1,12 @@
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, always_among, every_failure, gives
+from autograder.checking import Exercise, Mistake, every_failure, gives
 from autograder.exercises.entropy.scores import (
     EDGE_CASES,
     EXAMPLES,
     counts_of,
-    equal_counts_merged,
-    keys_as_shares,
     shares_of,
+    summing_mistakes,
 )
 from autograder.exercises.groups import mixed_group
 from autograder.exercises.narrow_labels import NARROW_LABELS, classes_in
@@ -18,7 +17,7 @@ def _squares(labels: np.ndarray) -> list[float]:
     return [share**2 for share in shares_of(labels)]
 
 
-def _over(amounts: list[int] | set[int], total: float) -> float:
+def _over(amounts: list[int], total: float) -> float:
     return 1 - sum((amount / total) ** 2 for amount in amounts)
 
 
@@ -68,19 +67,9 @@ EXERCISE = Exercise(
             "share needs brackets round it.",
             like=lambda labels: 1 - 1 / len(labels),
         ),
-        Mistake(
-            "divided_by_classes",
-            "Your shares are counts divided by the number of classes, so they do not add up to "
-            "1. How many labels are there in all?",
-            like=lambda labels: _over(counts_of(labels), len(set(labels))),
+        *summing_mistakes(
+            lambda shares: _over(shares, 1), lambda shares: sum(p * (1 - p) for p in shares)
         ),
-        Mistake(
-            "term_for_each_label",
-            "You take a class's squared share once for every label of that class. Each class "
-            "needs one term.",
-            like=lambda labels: 1 - np.dot(counts_of(labels), _squares(labels)),
-        ),
-        equal_counts_merged(_over),
         Mistake(
             "squares_averaged",
             "You average the squared shares. A match can happen in any one of the classes, so "
@@ -126,14 +115,6 @@ EXERCISE = Exercise(
             ),
         ),
         Mistake(
-            "one_term_only",
-            "Only one class gets into your result. Is the `return` inside the loop, or does each "
-            "term replace the total when it should be added to it?",
-            when=always_among(
-                lambda labels: [t for p in shares_of(labels) for t in (1 - p * p, p * (1 - p))]
-            ),
-        ),
-        Mistake(
             "majority_error",
             "That is how often a guess of the majority is wrong. Gini impurity uses the share of "
             "every class, squared.",
@@ -144,7 +125,6 @@ EXERCISE = Exercise(
             "That is the entropy. Gini impurity has no logarithm in it.",
             like=entropy,
         ),
-        keys_as_shares(lambda classes: _over(classes, 1)),
         Mistake(
             "empty_group",
             "An empty group has no shares to square and no size to divide by, so the formula "

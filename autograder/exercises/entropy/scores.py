@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Mistake, Trials, gives, same
+from autograder.checking import Mistake, Symptom, Trials, always_among, gives, same
 from autograder.exercises.groups import group
 from autograder.exercises.narrow_labels import classes_in, has_text
 from dtree_ref import class_counts, class_shares
@@ -38,20 +38,57 @@ def counts_of(labels: np.ndarray) -> list[int]:
     return list(class_counts(labels).values())
 
 
-def equal_counts_merged(score: Callable[[set[int], int], float]) -> Mistake:
-    """The mistake of giving a set of the counts to `score(counts, total)`."""
-    return Mistake(
-        "equal_counts_merged",
-        "Classes that are equally common are counted as one. A set, or a dict keyed by count, "
-        "keeps only one of two equal numbers, and each class needs its own term.",
-        when=gives(
-            lambda labels: score(set(counts_of(labels)), len(labels)),
-            lambda labels: score(set(counts_of(labels)), sum(set(counts_of(labels)))),
+def summing_mistakes(*formulas: Callable[[Any], float]) -> list[Mistake]:
+    """The mistakes of giving the wrong shares to a formula, in any of its forms."""
+
+    def scoring(*shares: Callable[[np.ndarray], np.ndarray]) -> Symptom:
+        return gives(*(lambda labels, f=f, s=s: f(s(labels)) for f in formulas for s in shares))
+
+    def counts(labels: np.ndarray) -> np.ndarray:
+        return np.array(counts_of(labels))
+
+    return [
+        Mistake(
+            "divided_by_classes",
+            "Your shares are counts divided by the number of classes, so they do not add up to "
+            "1. How many labels are there in all?",
+            when=scoring(lambda labels: counts(labels) / len(set(labels))),
         ),
-    )
+        Mistake(
+            "size_off_by_one",
+            "You divide the counts by a number that is one away from the size of the group, so "
+            "the shares do not add up to 1.",
+            when=scoring(
+                lambda labels: counts(labels) / (len(labels) - 1),
+                lambda labels: counts(labels) / (len(labels) + 1),
+            ),
+        ),
+        Mistake(
+            "term_for_each_label",
+            "You take a class's term once for every label of that class. Its share already says "
+            "how common it is, so each class needs one term.",
+            when=scoring(lambda labels: np.repeat(shares_of(labels), counts(labels))),
+        ),
+        Mistake(
+            "equal_counts_merged",
+            "Classes that are equally common are counted as one. A set, or a dict keyed by count, "
+            "keeps only one of two equal numbers, and each class needs its own term.",
+            when=scoring(
+                lambda labels: np.unique(counts(labels)) / len(labels),
+                lambda labels: np.unique(counts(labels)) / np.unique(counts(labels)).sum(),
+            ),
+        ),
+        Mistake(
+            "one_term_only",
+            "Only one class gets into your result. Is the `return` inside the loop, or does each "
+            "term replace the total when it should be added to it?",
+            when=always_among(lambda labels: [f([p]) for f in formulas for p in shares_of(labels)]),
+        ),
+        _keys_as_shares(formulas[0]),
+    ]
 
 
-def keys_as_shares(formula: Callable[[list[Any]], float]) -> Mistake:
+def _keys_as_shares(formula: Callable[[list[Any]], float]) -> Mistake:
     """The mistake of giving the classes themselves to a formula that is meant for their shares."""
 
     def shows(trials: Trials) -> bool:

@@ -215,11 +215,6 @@ EXERCISE = Exercise(
             when=raises(r"KeyError: '[a-z_]+'$|'DataFrame' .* attribute '(name|col|feature)'"),
         ),
         Mistake(
-            "columns_called",
-            "`X.columns` is not a method, so it takes no round brackets.",
-            when=raises("'Index' object is not callable"),
-        ),
-        Mistake(
             "table_for_column",
             "You pass a whole table where one column's values are needed. Score the columns one "
             "at a time.",

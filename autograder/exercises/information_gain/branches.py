@@ -9,7 +9,9 @@ import numpy as np
 from autograder.checking import (
     Mistake,
     Symptom,
+    Trial,
     Trials,
+    always,
     always_among,
     always_crashes,
     every_failure,
@@ -53,6 +55,11 @@ def remaining_entropy(values: np.ndarray, labels: np.ndarray) -> float:
 def _branches(values: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     groups = split_labels(values, labels).values()
     return np.array([len(g) for g in groups]), np.array([entropy(g) for g in groups])
+
+
+def with_two_branches(shows_it: Callable[[Trial], bool]) -> Symptom:
+    """Each trial with two branches shows it, and one of those fails."""
+    return lambda trials: always(shows_it)([t for t in trials if len(set(t.args[0])) == 2])
 
 
 def _zero_and_one_only(trials: Trials) -> bool:
@@ -99,7 +106,8 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             "unweighted",
             "You add up the branches' entropies in full. A row goes down only one branch: each "
             "entropy should count for the share of the rows that meet it. If you do have weights, "
-            "they all come to 1: has your loop reused the name `labels` for one branch?",
+            "they all come to 1: has your loop reused the name `labels` for one branch, or do "
+            "you take the `len` of a mask, which counts False too?",
             when=gives(*_with_sign_hidden(version(lambda sizes, bits: bits.sum()))),
         ),
         Mistake(
@@ -151,10 +159,10 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             "weights_swapped",
             "With two branches, each gets the other's weight. Pair every entropy with the size "
             "of its own branch.",
-            when=lambda trials: all(
-                same(t.returned, version(lambda n, bits: n[::-1] @ bits / n.sum())(*t.args))
-                for t in trials
-                if len(set(t.args[0])) == 2
+            when=with_two_branches(
+                lambda t: same(
+                    t.returned, version(lambda n, bits: n[::-1] @ bits / n.sum())(*t.args)
+                )
             ),
         ),
         Mistake(
@@ -202,7 +210,7 @@ def weighting_mistakes(finish: Finish) -> list[Mistake]:
             "A loop over the dict of groups gives its keys, which are the column's values. "
             "`.values()` gives the groups of labels, and `.items()` gives both.",
             when=always_crashes(
-                r"values to unpack|non-iterable (?!NoneType)|Expected a list or an array"
+                r"values to unpack|non-iterable (?!NoneType)|array of values, not (str|int)"
             ),
         ),
     ]

@@ -10,12 +10,6 @@ def _text_as_position(trials: Trials) -> bool:
 
 CRASHES = (
     Mistake(
-        "mask_of_other_length",
-        "The mask and the array that it picks from differ in length. Use only the arguments "
-        "`values` and `labels`, in full: `y` and `outlook` are the lesson's 14 days.",
-        when=raises("boolean index did not match"),
-    ),
-    Mistake(
         "rows_not_paired",
         "That line expects pairs, and is not given them. To take a value and its label together, "
         "loop over `zip` of the two arrays.",
@@ -32,11 +26,5 @@ CRASHES = (
         "An array's square brackets take a row's position or a mask, and that line gives them "
         "something else, such as a value. Which rows have that value?",
         when=_text_as_position,
-    ),
-    Mistake(
-        "mask_on_a_list",
-        "A mask can pick items out of an array, but not out of a list. `labels` is an array "
-        "already: use it as it comes.",
-        when=raises("only integer scalar arrays"),
     ),
 )

@@ -11,6 +11,7 @@ from autograder.exercises.information_gain.branches import (
     other_measure,
     remaining_entropy,
     weighting_mistakes,
+    with_two_branches,
 )
 from dtree_ref import entropy, gain_ratio, gini, information_gain, split_labels
 
@@ -20,13 +21,9 @@ def _terms(values: np.ndarray, labels: np.ndarray, measure: Callable[..., float]
     return [len(group) / len(labels) * measure(group) for group in groups]
 
 
-def _second_branch_added(trials: Trials) -> bool:
-    def shows(trial: Trial) -> bool:
-        first, second = _terms(trial.args[0], trial.args[1], entropy)
-        return same(abs(trial.returned - entropy(trial.args[1])), abs(first - second))
-
-    two_branches = [trial for trial in trials if len(set(trial.args[0])) == 2]
-    return any(trial.fault for trial in two_branches) and all(map(shows, two_branches))
+def _second_branch_added(trial: Trial) -> bool:
+    first, second = _terms(trial.args[0], trial.args[1], entropy)
+    return same(abs(trial.returned - entropy(trial.args[1])), abs(first - second))
 
 
 def _fixed_start(trials: Trials) -> bool:
@@ -95,7 +92,7 @@ EXERCISE = Exercise(
             "brackets_missing",
             "One branch is subtracted and the other is added. The whole weighted sum is taken "
             "away: does it need brackets?",
-            when=_second_branch_added,
+            when=with_two_branches(_second_branch_added),
         ),
         Mistake(
             "measures_mixed",

@@ -10,11 +10,8 @@ from autograder.checking import (
     Fault,
     Mistake,
     Symptom,
-    always,
-    every_failure,
     gives,
     raised,
-    same,
 )
 from autograder.checking.compare import in_form_of
 from autograder.exercises.groups import mixed_split, split
@@ -53,10 +50,6 @@ def _each_result(test: Callable[[Any, Any], bool]) -> Symptom:
 def _piled_up(theirs: dict[Any, Any], ours: dict[Any, Any]) -> bool:
     running_sizes = accumulate(len(ours[value]) for value in theirs)
     return len(theirs) > 1 and list(map(len, theirs.values())) == list(running_sizes)
-
-
-def _right_groups(groups: Any, expected: dict[Any, Any]) -> bool:
-    return same(sorted(map(sorted, groups)), sorted(map(sorted, expected.values())))
 
 
 EXERCISE = Exercise(
@@ -148,8 +141,8 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "labels_compared",
-            "You look for each value among the labels. The mask has to come from `values`, and "
-            "then pick from `labels`.",
+            "Your groups come out empty, so your test matches no row. Do you look for each value "
+            "among the labels? Compare `values` with it, using `==`, and then pick from `labels`.",
             like=lambda values, labels: {v: labels[labels == v] for v in values},
         ),
         Mistake(
@@ -197,23 +190,6 @@ EXERCISE = Exercise(
             ),
         ),
         Mistake(
-            "one_group_only",
-            "Your dict always holds a single value. Is the `return` inside the loop, or is the "
-            "dict made afresh each time round?",
-            when=_each_result(lambda theirs, ours: len(theirs) == 1 and theirs.keys() <= {*ours}),
-        ),
-        Mistake(
-            "wrong_keys",
-            "The groups are right, but not their keys. Each group goes under the value that its "
-            "rows share, just as it comes: not a position, and not turned into text.",
-            when=every_failure(
-                lambda t: (
-                    t.returned.keys() != t.expected.keys()
-                    and _right_groups(t.returned.values(), t.expected)
-                )
-            ),
-        ),
-        Mistake(
             "label_spelt_out",
             "Your groups hold single letters. `+=`, `extend` and `list` go through text letter by "
             "letter: `append` adds a label whole.",
@@ -226,12 +202,6 @@ EXERCISE = Exercise(
                 )
                 and any(t.fault and has_text(t) for t in trials)
             ),
-        ),
-        Mistake(
-            "no_group_yet",
-            "That line looks up a value before the dict has a group for it. What should happen "
-            "the first time that you meet a value?",
-            when=always(lambda trial: raised(trial, "KeyError")),
         ),
         Mistake(
             "append_gives_none",

@@ -11,9 +11,7 @@ from autograder.checking import (
     Mistake,
     always,
     case,
-    every_failure,
     gives,
-    raises,
     same,
 )
 from autograder.exercises.loans.decisions import truth_and_predicted
@@ -111,28 +109,10 @@ EXERCISE = Exercise(
             when=_gives(_on_rows(np.equal)),
         ),
         Mistake(
-            "returned_early",
-            "Only the first row gets counted. Is your `return` inside the loop?",
-            when=_gives(_on_rows(lambda truth, predicted: slice(1))),
-        ),
-        Mistake(
-            "end_row_skipped",
-            "The row at one end is never counted. Look at where your loop starts and stops.",
-            when=_gives(_on_rows(lambda *_: slice(-1)), _on_rows(lambda *_: slice(1, None))),
-        ),
-        Mistake(
             "every_combination",
             "You pair every true label with every prediction, as one loop inside another does. "
             "A row's label goes only with that same row's prediction.",
             when=_gives(_every_combination),
-        ),
-        Mistake(
-            "one_column_twice",
-            "Both halves of each key come from the same array, so no error can ever show.",
-            when=_gives(
-                lambda truth, _: confusion_counts(truth, truth),
-                lambda _, predicted: confusion_counts(predicted, predicted),
-            ),
         ),
         Mistake(
             "classes_from_one_side",
@@ -157,26 +137,6 @@ EXERCISE = Exercise(
             when=always(
                 lambda t: t.returned.keys() and not any(isinstance(k, tuple) for k in t.returned)
             ),
-        ),
-        Mistake(
-            "counts_kept_between_calls",
-            "Your counts add up to more than there are rows, and grow with each call. Make a new "
-            "dict inside the function each time.",
-            when=lambda trials: all(
-                sum(later.returned.values()) == sum(earlier.returned.values()) + len(later.args[0])
-                for earlier, later in zip(trials, trials[1:], strict=False)
-            ),
-        ),
-        Mistake(
-            "key_not_started",
-            "You look a pair up before it is in the dict. What should happen the first time that "
-            "you meet one?",
-            when=raises("KeyError:"),
-        ),
-        Mistake(
-            "no_rows",
-            "With no rows there is nothing to count, so the result is a dict with nothing in it.",
-            when=every_failure(lambda t: len(t.args[0]) == 0),
         ),
     ],
     hints=[

@@ -13,7 +13,6 @@ from autograder.checking import (
     case,
     every_failure,
     gives,
-    raises,
     same,
 )
 from autograder.exercises.groups import labels_of
@@ -119,16 +118,6 @@ EXERCISE = Exercise(
             when=always(_counts_run_on),
         ),
         Mistake(
-            "returned_early",
-            "The rate is right, but for one group only. Is your `return` inside the loop?",
-            when=always(
-                lambda t: (
-                    len(t.returned) == 1
-                    and all(same(rate, t.expected[group]) for group, rate in t.returned.items())
-                )
-            ),
-        ),
-        Mistake(
             "unrefused_group_missing",
             "A group in which nobody is refused still has a rate, and needs its key in the result.",
             when=every_failure(
@@ -137,12 +126,6 @@ EXERCISE = Exercise(
                     and (t.outcome.error == "KeyError" or t.returned.keys() < t.expected.keys())
                 )
             ),
-        ),
-        Mistake(
-            "key_not_started",
-            "You look a group up in a dict before it has been put there. Give every group its "
-            "starting value first.",
-            when=raises("KeyError:"),
         ),
     ],
     hints=[

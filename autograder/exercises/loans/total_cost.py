@@ -11,7 +11,6 @@ from autograder.checking import (
     Trials,
     any_of,
     case,
-    every_failure,
     gives,
     raises,
 )
@@ -156,11 +155,6 @@ EXERCISE = Exercise(
             "none_as_price",
             "`.get` gives None for a key that is not there, unless you tell it what to give.",
             when=raises("TypeError: .*'NoneType'"),
-        ),
-        Mistake(
-            "no_rows",
-            "With no rows there is nothing to pay, so the total is 0.",
-            when=every_failure(lambda t: len(t.args[0]) == 0),
         ),
     ],
     hints=[

@@ -16,6 +16,7 @@ EXERCISE = Exercise(
         column([1, 1, 2]),
         column([16, 3, 8, 3]),
         column([0.5, -1.0, 0.25, 0.5]),
+        column([0.0003, 0.00001, 0.00002]),
     ],
     edge_cases=[
         column([5, 5], note="all the values are equal"),
@@ -78,12 +79,6 @@ EXERCISE = Exercise(
             "With fewer than two distinct values there is no gap to cut. The result is then an "
             "empty list or array.",
             when=every_failure(lambda t: len(set(t.args[0])) < 2),
-        ),
-        Mistake(
-            "set_has_no_order",
-            "A set has no order, so it has no first or next item. Turn it into something that is "
-            "in order before you look for neighbours.",
-            when=raises("TypeError: .*'set' object is not subscriptable"),
         ),
         Mistake(
             "lists_joined",

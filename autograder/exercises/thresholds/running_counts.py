@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, always, every_failure, gives, raises
+from autograder.checking import Exercise, Mistake, always, gives
 from autograder.exercises.groups import group, mixed_group
 from dtree_ref import running_counts
 
@@ -85,12 +85,6 @@ EXERCISE = Exercise(
             like=_each(lambda counts: np.arange(1, len(counts) + 1) - counts),
         ),
         Mistake(
-            "fixed_classes",
-            "Your dict has the same keys whatever the labels are. Let the labels tell you which "
-            "classes there are.",
-            when=lambda trials: len({frozenset(t.returned.keys()) for t in trials}) == 1,
-        ),
-        Mistake(
             "count_resets",
             "A count drops to 0 at a row of another class. A running count never goes down.",
             like=_each(_streaks),
@@ -134,35 +128,6 @@ EXERCISE = Exercise(
             "Each class carries on from where the one before it stopped. Start every class's "
             "count afresh.",
             when=always(lambda t: _carried_over(t.returned)),
-        ),
-        Mistake(
-            "one_class_only",
-            "The counts are right, but for one class only. Is your `return` inside the loop?",
-            when=always(
-                lambda t: len(t.returned) == 1 and t.returned.items() <= t.expected.items()
-            ),
-        ),
-        Mistake(
-            "keys_not_classes",
-            "The counts are right, but they are not filed under the classes themselves. Each "
-            "key should be a label, just as it appears in `labels`.",
-            when=every_failure(
-                lambda t: (
-                    t.returned.keys() != t.expected.keys()
-                    and sorted(t.returned.values()) == sorted(t.expected.values())
-                )
-            ),
-        ),
-        Mistake(
-            "key_not_started",
-            "You look a class up in a dict before it has been put there. Give every class its "
-            "starting value first.",
-            when=raises("KeyError:"),
-        ),
-        Mistake(
-            "no_rows",
-            "With no rows there are no classes, so the result is a dict with nothing in it.",
-            when=every_failure(lambda t: len(t.args[0]) == 0),
         ),
     ],
     hints=[

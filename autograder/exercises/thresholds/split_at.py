@@ -3,7 +3,7 @@ from operator import ge, gt, le, lt
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, always, every_failure, gives, raises
+from autograder.checking import Exercise, Mistake, always, every_failure, gives
 from autograder.exercises.thresholds.columns import column, column_to_cut
 
 Sides = dict[bool, np.ndarray]
@@ -91,12 +91,6 @@ EXERCISE = Exercise(
             like=_sorted_rows,
         ),
         Mistake(
-            "labels_not_sorted_along",
-            "Your sides have the right sizes, but you cut the labels at a position, as if the "
-            "rows were in order of value. Each label must go where its own value sends it.",
-            like=lambda values, labels, t: split_at(np.sort(values), labels, t),
-        ),
-        Mistake(
             "label_found_by_value",
             "Rows with equal values all get the first one's label. Looking a value up finds only "
             "its first row: walk along the values and the labels together.",
@@ -106,11 +100,6 @@ EXERCISE = Exercise(
             "one_list_for_both",
             "Both sides hold every label. Are the two keys sharing one list?",
             like=lambda values, labels, threshold: {False: labels, True: labels},
-        ),
-        Mistake(
-            "returned_early",
-            "Only the first row gets placed. Is your `return` inside the loop?",
-            like=lambda values, labels, t: split_at(values[:1], labels[:1], t),
         ),
         Mistake(
             "empty_side_left_out",
@@ -127,11 +116,6 @@ EXERCISE = Exercise(
             "pair_returned",
             "You return the two sides as a pair. Put them in a dict, each under its answer.",
             when=every_failure(lambda t: isinstance(t.returned, list) and len(t.returned) == 2),
-        ),
-        Mistake(
-            "key_not_started",
-            "You add to a side before it exists. Start with both sides in the dict, empty.",
-            when=raises("KeyError: .*(True|False)"),
         ),
     ],
     hints=[

@@ -1,13 +1,39 @@
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 from math import isnan
 from operator import ge, gt, le, lt
 
 import numpy as np
 
-from autograder.checking import Exercise, Mistake, every_failure, gives, raises
+from autograder.checking import Case, Exercise, Mistake, every_failure, gives, raises
+from autograder.checking.diagnosis import explains
+from autograder.exercises.information_gain.information_gain import EXERCISE as INFORMATION_GAIN
 from autograder.exercises.thresholds.columns import column, column_to_cut
 from autograder.exercises.thresholds.wrong_cuts import WRONG_GAINS, remaining
-from dtree_ref import entropy, gain_ratio, information_gain, threshold_gain
+from dtree_ref import entropy, information_gain, threshold_gain
+
+_AS_IN_INFORMATION_GAIN = (
+    "remaining_instead", "added", "fixed_start", "start_counted_for_each_branch",
+    "brackets_missing", "measures_mixed", "ratio_instead", "divided_by_branches", "size_left_out",
+    "weights_swapped", "branches_count_nothing", "whole_group_each_time", "fixed_total",
+)  # fmt: skip
+
+
+@cache
+def _as_split(cut: Case) -> Case:
+    values, labels, threshold = cut.args
+    return replace(cut, args=(values >= threshold, labels))
+
+
+def _for_a_cut(mistake: Mistake) -> Mistake:
+    """A cut's gain is the information gain of its answers, and goes wrong in the same ways."""
+    if like := mistake.like:
+        return replace(mistake, like=lambda values, labels, t: like(values >= t, labels))
+    return replace(
+        mistake,
+        when=lambda trials: explains(mistake, [replace(t, case=_as_split(t.case)) for t in trials]),
+    )
 
 
 def _scoring(score: Callable[..., float]) -> Callable[..., float]:
@@ -77,37 +103,6 @@ EXERCISE = Exercise(
             like=lambda values, labels, threshold: information_gain(values, labels),
         ),
         Mistake(
-            "nothing_taken_away",
-            "You return the entropy that you started with, so the sides count for nothing. Are "
-            "their shares rounded down to 0 by `//`, or are their entropies never added up?",
-            like=lambda values, labels, threshold: entropy(labels),
-        ),
-        Mistake(
-            "remainder_added",
-            "You add the entropy that is left to the entropy that you started with. The gain is "
-            "the difference between them.",
-            like=lambda v, labels, t: 2 * entropy(labels) - threshold_gain(v, labels, t),
-        ),
-        Mistake(
-            "averaged_twice",
-            "You weight each side by its share, and then halve the total too. The shares add up "
-            "to 1, so the weighted total is already an average.",
-            like=lambda v, labels, t: (entropy(labels) + threshold_gain(v, labels, t)) / 2,
-        ),
-        Mistake(
-            "divided_by_sides",
-            "You divide each side's size by 2, the number of sides, which is what `len` of the "
-            "dict gives. A side's share is its size over the number of rows.",
-            like=lambda v, labels, t: (
-                entropy(labels) - remaining(labels[v < t], labels[v >= t]) * len(labels) / 2
-            ),
-        ),
-        Mistake(
-            "gain_ratio",
-            "You return the gain ratio. This exercise asks for the plain gain.",
-            like=lambda values, labels, threshold: gain_ratio(values >= threshold, labels),
-        ),
-        Mistake(
             "labels_compared",
             "You compare the labels with the threshold. It is the values that choose a row's "
             "side: check the order of the arguments in any call that you make.",
@@ -134,12 +129,7 @@ EXERCISE = Exercise(
                 ),
             ),
         ),
-        Mistake(
-            "labels_not_sorted_along",
-            "Yours is right only when the rows come in order of value. Each label must go where "
-            "its own value sends it, and sorting the values alone parts them from their labels.",
-            like=lambda values, labels, t: threshold_gain(np.sort(values), labels, t),
-        ),
+        *(_for_a_cut(m) for m in INFORMATION_GAIN.mistakes if m.id in _AS_IN_INFORMATION_GAIN),
         Mistake(
             "looped_over_keys",
             "You seem to treat the keys False and True as if they were groups of labels. Looping "

@@ -34,6 +34,10 @@ def _from_neighbours(place: Callable[[float, float], float]) -> Callable[..., li
     return lambda values: [place(low, high) for low, high in pairwise(distinct(values))]
 
 
+def _rounded_to(digits: int) -> Callable[..., list[float]]:
+    return _from_neighbours(lambda low, high: round((low + high) / 2, digits))
+
+
 # Each form takes the values and gives candidates.
 WRONG_CANDIDATES = [
     Slip(
@@ -71,10 +75,8 @@ WRONG_CANDIDATES = [
         [
             _from_neighbours(lambda low, high: (low + high) // 2),
             _from_neighbours(lambda low, high: int((low + high) / 2)),
-            _from_neighbours(lambda low, high: round((low + high) / 2)),
             _from_neighbours(lambda low, high: np.ceil((low + high) / 2)),
-            _from_neighbours(lambda low, high: round((low + high) / 2, 1)),
-            _from_neighbours(lambda low, high: round((low + high) / 2, 2)),
+            *map(_rounded_to, range(6)),
         ],
     ),
     Slip(
@@ -145,12 +147,6 @@ WRONG_GAINS = [
         [_less(lambda below, above: (entropy(below) + entropy(above)) / 2)],
     ),
     Slip(
-        "remaining_entropy",
-        "Your score is the entropy that is left after the question. The gain is how much has "
-        "gone: what was there before it?",
-        [lambda labels, below, above: remaining(below, above)],
-    ),
-    Slip(
         "one_side_only",
         "Only one side's entropy is taken away. Rows go down both branches, so both count.",
         [
@@ -161,34 +157,14 @@ WRONG_GAINS = [
         ],
     ),
     Slip(
-        "weights_swapped",
-        "Each side's entropy is weighted by the other side's share of the rows.",
-        [_less(lambda a, b: (len(b) * entropy(a) + len(a) * entropy(b)) / (len(a) + len(b)))],
-    ),
-    Slip(
         "counts_as_weights",
         "You weight each side by its number of rows. The weights should be shares, adding up to 1.",
         [_less(lambda a, b: len(a) * entropy(a) + len(b) * entropy(b))],
     ),
     Slip(
-        "side_added",
-        "One side's entropy is taken away and the other's is added. A minus sign reaches only "
-        "the next term, unless brackets say otherwise.",
-        [
-            _less(lambda below, above: _part(below, above) - _part(above, below)),
-            _less(lambda below, above: _part(above, below) - _part(below, above)),
-        ],
-    ),
-    Slip(
         "same_side_twice",
         "One side's entropy is used for both sides. Did a copied line keep an old name?",
         [_less(lambda a, b: 2 * _part(a, b)), _less(lambda a, b: 2 * _part(b, a))],
-    ),
-    Slip(
-        "starts_from_one_bit",
-        "You start from 1 bit, which is right only for an even mix of two classes. Measure the "
-        "entropy of the labels that you were given.",
-        [lambda labels, below, above: 1 - remaining(below, above)],
     ),
     Slip(
         "gini_gain",

@@ -1,6 +1,7 @@
 """Known ways to go wrong in the search for the best threshold."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from math import ceil, floor
 from typing import Any
@@ -86,6 +87,7 @@ def _cuts_repeats(trials: Trials) -> bool:
     return bool(failures) and all(list(t.args[0]).count(t.returned[0]) > 1 for t in failures)
 
 
+_ROUNDINGS = (int, floor, ceil, *(partial(round, ndigits=digits) for digits in range(6)))
 _INLINE_GAINS = (
     "unweighted", "plain_mean", "one_side_only", "counts_as_weights", "gini_gain", "natural_log",
 )  # fmt: skip
@@ -100,8 +102,8 @@ _SEARCH_MISTAKES = [
     Mistake(
         "best_not_updated",
         "You end up with the last candidate that gains anything, whether or not it is the best. "
-        "In a loop, remember both the threshold and the gain of each new leader. With `max`, "
-        "make sure that it compares gains, not thresholds: of a pair, it looks at the first item.",
+        "In a loop, remember both the threshold and the gain of each new leader, and return those. "
+        "With `max`, make sure that it compares gains: of a pair, it looks at the first item.",
         when=_at(-1),
     ),
     Mistake(
@@ -251,9 +253,9 @@ MISTAKES = [
     ),
     Mistake(
         "threshold_rounded_late",
-        "The gain is right, but the threshold that you return has been rounded to a whole "
-        "number, which can move rows to the other side.",
-        when=any_of(*map(_rounded_with, (int, round, floor, ceil))),
+        "The gain is right, but the threshold that you return has been rounded, which can move "
+        "rows to the other side.",
+        when=any_of(*map(_rounded_with, _ROUNDINGS)),
     ),
     *(
         Mistake(slip.id, slip.advice, when=finds(*map(scored_by, slip.forms)))

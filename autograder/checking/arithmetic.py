@@ -1,0 +1,93 @@
+"""Results that differ from the right ones by a simple rule, in any exercise."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from autograder.checking.compare import is_number, same, side_by_side
+from autograder.checking.declaration import Exercise, Mistake, Trials
+
+Pairs = list[tuple[float, float]]  # each number returned, with the right one
+_FOLLOW_IT = "Print the values on the way, and find the step at which the input stops mattering."
+
+
+def not_from_the_input(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
+    if len(trials) < 3 or not all(trial.outcome.finished for trial in trials):
+        return
+    first = trials[0]
+    varies = any(not same(trial.expected, first.expected) for trial in trials)
+    if varies and all(same(trial.returned, first.returned) for trial in trials):
+        yield Mistake("constant", f"You return the same result whatever the input. {_FOLLOW_IT}")
+    are_numbers = all(is_number(t.returned) and is_number(t.expected) for t in trials)
+    if are_numbers and all(same(b.returned - a.returned, b.expected) for a, b in pairwise(trials)):
+        yield Mistake(
+            "total_kept_between_calls",
+            "Each result is the right one added to that of the call before. Start your total "
+            "afresh inside the function.",
+        )
+
+
+def wrong_arithmetic(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
+    pairs = _number_pairs(trials)
+    # Any rule can be fitted through two points.
+    if len({round(right, 6) for _, right in pairs}) < 3:
+        return
+
+    def always(rule: Callable[[float], float]) -> bool:
+        return all(same(theirs, rule(right)) for theirs, right in pairs)
+
+    theirs, right = max(pairs, key=lambda pair: abs(pair[1]))
+    if always(lambda _: theirs):
+        yield Mistake(
+            "constant",
+            f"Every number that you return is {theirs:.4g}, whatever the input. {_FOLLOW_IT}",
+        )
+    if always(lambda value: -value):
+        yield Mistake(
+            "flipped_sign",
+            "Your results have the right size and the wrong sign. Is a minus missing, or is a "
+            "subtraction the wrong way round?",
+        )
+    if always(lambda value: 1 - value):
+        yield Mistake(
+            "complement",
+            "Your results are all 1 minus the right ones, so you are measuring the opposite thing.",
+        )
+    for step, word in ((1, "more"), (-1, "less")):
+        if same(theirs, right + step) and always(lambda value: value + theirs - right):
+            yield Mistake(
+                "off_by_one",
+                f"Your results are all exactly 1 {word} than the right ones. "
+                "Look at where your count starts, and at what the simplest case gives.",
+            )
+    if always(lambda value: value * 100):
+        yield Mistake("percentage", "You return percentages. The task asks for shares of 1.")
+    if always(lambda value: value * math.log(2)):
+        yield Mistake(
+            "natural_log",
+            "Your results are all 0.693 times the right ones, which is the mark of the natural "
+            "logarithm. A bit is one yes-or-no answer: which base counts those?",
+        )
+    if always(lambda value: value * theirs / right):
+        yield Mistake(
+            "constant_factor",
+            f"Your results are all {theirs / right:.3g} times the right ones. "
+            "The shape of your formula is right: look for a number that scales all of it.",
+        )
+    is_rounded = any(
+        all(same(a, b) or same(a, round(b, digits)) for a, b in pairs) for digits in range(6)
+    )
+    is_wrong = not always(lambda value: value)
+    if is_wrong and (is_rounded or always(math.floor) or always(math.ceil)):
+        yield Mistake(
+            "rounded",
+            "Your results are the right ones, rounded. Keep every digit (no `round`, `int` or "
+            "`//`): later steps compare numbers that are very close.",
+        )
+
+
+def _number_pairs(trials: Trials) -> Pairs:
+    """Empty unless every result has finite numbers exactly where the right one has."""
+    pairs = [pair for trial in trials for pair in side_by_side(trial.returned, trial.expected)]
+    usable = all(is_number(value) and math.isfinite(value) for pair in pairs for value in pair)
+    return pairs if usable else []
