@@ -1,13 +1,15 @@
 """Judge functions that draw at random, by what every fair draw must satisfy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import replace
 from math import log
 from typing import Any
 
 import numpy as np
 
-from autograder.checking import Fault, Mistake
+from autograder.checking import Case, Fault, Mistake
+from autograder.checking.compare import kind_of
 from autograder.checking.plain import Unordered
 
 Arguments = tuple[Any, ...]
@@ -16,12 +18,20 @@ DrawJudge = Callable[[Arguments, Any], Fault | None]
 # By Chernoff's bound, a fair count is this surprising less than 3 times in 10^11.
 _SURPRISE_LIMIT = 25
 
-OWN_SEED = Mistake(
-    "own_seed",
-    "Every call gives the same result. A generator made inside the function from a fixed seed "
-    "starts again each time. Draw from the `rng` that you are given, which moves on.",
+RNG_IGNORED = Mistake(
+    "rng_ignored",
+    "Some of your chance comes from outside `rng`: from `np.random`, the `random` module, a new "
+    "generator, or pandas' `sample`. Then nobody can repeat an experiment by giving the same "
+    "seed. Make every draw with the `rng` that you are given.",
 )
-
+SEED_MISTAKES = (
+    RNG_IGNORED,
+    Mistake(
+        "own_seed",
+        "A generator made inside the function from a fixed seed starts again each time. Draw "
+        "from the `rng` that you are given, which moves on.",
+    ),
+)
 POSITION_MISTAKES = (
     Mistake(
         "mask",
@@ -55,6 +65,25 @@ def seeded(rng: np.random.Generator | None = None) -> np.random.Generator:
     return np.random.default_rng(2 if rng is None else rng.integers(2**32))
 
 
+class SameSeed(tuple[Any, ...]):
+    """Arguments that end with a generator, which is as new each time that they are unpacked."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((*self[:-1], deepcopy(self[-1])))
+
+
+def same_seed(*args: Any, repeats: int = 2) -> Case:
+    """An edge case whose calls must agree. Make it too large for them to agree by luck."""
+    note = "each call is given a new generator with the same seed"
+    return Case(SameSeed((*args, seeded())), note, repeats)
+
+
+def repeat_fault(draws: list[Any]) -> Fault | None:
+    if all_alike(draws):
+        return None
+    return Fault(expected="the same result each time", causes=frozenset({"rng_ignored"}))
+
+
 def accept_draws(
     one: DrawJudge, many: DrawJudge, nesting: int, wanted: Callable[..., str]
 ) -> Accept:
@@ -66,9 +95,11 @@ def accept_draws(
     def accept(args: Arguments, returned: Any, expected: Any) -> Fault | None:
         if _nesting(expected) <= nesting:
             found = one(args, returned)
-        elif returned and all(isinstance(draw, list) for draw in returned):
-            faults = (one(args, draw) for draw in returned)
-            found = next(filter(None, faults), None) or many(args, returned)
+        elif returned and all(kind_of(draw) == kind_of(expected[0]) for draw in returned):
+            found = next(filter(None, (one(args, draw) for draw in returned)), None)
+            if not found and isinstance(args, SameSeed):
+                return repeat_fault(returned)
+            found = found or many(args, returned)
         else:
             found = Fault()
         return found and replace(found, expected=wanted(*args))
@@ -111,3 +142,8 @@ def all_alike(draws: list[Any]) -> bool:
 def is_a_run(rows: list[int]) -> bool:
     """Whether these different positions are neighbours."""
     return not rows or max(rows) - min(rows) == len(rows) - 1
+
+
+def is_an_arc(rows: list[int], n: int) -> bool:
+    """Whether they are neighbours once the n positions are bent into a ring."""
+    return sum((row + 1) % n not in rows for row in rows) == 1

@@ -195,13 +195,14 @@ _VOTE = "vote(answers)"
 WRONG = [
     *slips(VOTE, {
         "float_array": [("return winners", "return np.array(winners, dtype=float)")],
-        "lists_as_labels": [("labels[i]", "labels")],
+        "lists_as_labels": [("labels[i]", "labels"), (_WINNER, "majority(predictions)")],
         "classes_assumed": [(_WINNER, "max(['fail', 'pass'], key=lambda c: counts.get(c, 0))")],
         "across_rows": [("return winners", "return [majority(labels) for labels in predictions]")],
         "one_winner": [("return winners", "return majority(np.ravel(predictions))")],
         "last_in_order": [(_WINNER, "max(counts)")],
         "fewest_votes": [(_WINNER, "sorted(counts, key=counts.get)[0]")],
-        "tie_broken_otherwise": [("sorted(counts)", "counts"), ("sorted(counts)", "set(counts)")],
+        "tie_broken_otherwise": [("sorted(counts)", "counts"), ("sorted(counts)", "set(counts)"),
+                                 ("sorted(counts)", "sorted(counts, key=str)")],
         "tally_carried_over": [
             ("        counts = {}\n", "", "winners = []", "winners, counts = [], {}"),
         ],
@@ -214,6 +215,7 @@ WRONG = [
         "needs_over_half": [
             (_WINNER, "next((c for c in counts if counts[c] > len(predictions) / 2), None)"),
         ],
+        "text_cut_short": [("winners\n", "np.apply_along_axis(majority, 0, predictions)\n")],
         "returned_early": [("    return", "        return")],
     }),
     *slips(VOTE_IN_NUMPY, {
@@ -229,6 +231,7 @@ WRONG = [
         "wrong_length": [("size=n", "size=n - 1"), ("size=n", "size=int(0.632 * n)")],
         "one_draw": [(_DRAW, "[rng.integers(n)] * n")],
         "own_seed": [("rng.choice", "np.random.default_rng(0).choice")],
+        "rng_ignored": [("rng.choice", "np.random.choice"), ("rng.c", "np.random.default_rng().c")],
         "end_never_drawn": [(_DRAW, "rng.integers(0, n - 1, n)"), (_DRAW, "rng.integers(1, n, n)")],
         "past_the_end": [
             (_DRAW, "rng.integers(1, n + 1, n)"), (_DRAW, "rng.integers(0, n + 1, n)"),
@@ -257,6 +260,7 @@ WRONG = [
         ],
         "not_random": [(_CHOICE, "features[:k]")],
         "own_seed": [("rng.choice", "np.random.default_rng(0).choice")],
+        "rng_ignored": [(_CHOICE, "__import__('random').sample(features, k)")],
         "positions": [("choice(features", "choice(len(features)")],
         "all_features": [(_CHOICE, "rng.permutation(features)")],
         "square_root": [("min(k, len(features))", "int(len(features) ** 0.5)")],
@@ -264,7 +268,8 @@ WRONG = [
         "with_replacement": [
             (", replace=False", ""), (_CHOICE, "list(set(rng.choice(features, size=k)))"),
         ],
-        "neighbours": [(_CHOICE, "features[rng.integers(len(features) - k + 1):][:k]")],
+        "neighbours": [(_CHOICE, "features[rng.integers(len(features) - k + 1):][:k]"),
+                       (_CHOICE, "np.roll(features, rng.integers(len(features)))[:k]")],
         "uneven_chances": [
             ("False)", "False, p=(w := np.arange(len(features), 0, -1)) / w.sum())"),
             (_CHOICE, "([f for f in features if rng.random() < 0.5] + features)",
@@ -279,6 +284,10 @@ WRONG = [
     *slips(TREE, {
         "place_in_the_draw": [
             ("Node(label, feature,", "Node(label, list(X)[drawn.index(feature)],"),
+        ],
+        "rng_ignored": [
+            ("sample_features(features, k, rng)", "np.random.permutation(features)[:k]"),
+            ("y[rows], k, rng", "y[rows], k, np.random.default_rng()"),
         ],
         "no_draw": [("X[drawn]", "X")],
         "drawn_per_tree": [
@@ -309,10 +318,19 @@ WRONG = [
         "samples_not_kept": [
             ("append(sample)", "append(X.iloc[sample])"), (", samples", ", sample"),
         ],
-        "not_bootstrap": [(_SAMPLE, "rng.permutation(len(X))"), (_SAMPLE, f"np.unique({_SAMPLE})")],
+        "not_bootstrap": [(_SAMPLE, "rng.permutation(len(X))"), (_SAMPLE, f"np.unique({_SAMPLE})"),
+                          (_SAMPLE, "rng.integers(len(X) - 1, size=len(X))")],
         "one_sample": [
             (_SAMPLE, f"samples[0] if samples else {_SAMPLE}"),
             ("        sample =", "        rng = np.random.default_rng(42)\n        sample ="),
+        ],
+        "own_seed": [
+            ("trees = []", "trees, rng = [], np.random.default_rng(42)"),
+            ("        sample =", "        rng = np.random.default_rng(i)\n        sample ="),
+        ],
+        "rng_ignored": [
+            (_SAMPLE, "np.random.choice(len(X), len(X))"),
+            ("], k, rng)", "], k, np.random.default_rng())"),
         ],
         "sample_unused": [(_ROWS, "X, y")],
         "same_features": [("], k, rng)", "], k, np.random.default_rng(1))")],
@@ -368,6 +386,11 @@ WRONG = [
     }),
     *slips(OOB_BY_TREE, {
         "bitwise_not": [("out_of_bag_rows(len(X), sample)", "np.arange(len(X))[~sample]")],
+        "votes_misplaced": [("X.iloc[rows]", "X"), ("zip(rows, ", "enumerate(")],
+        "unvoted_not_skipped": [
+            ("y[list(votes)]", "y[:len(votes)]", "labels in votes.values()",
+             "_, labels in sorted(votes.items())"),
+        ],
         "nothing_left_out": [
             ("out_of_bag_rows(len(X), sample)",
              "np.array([i for i in range(len(X)) if i not in sample])",

@@ -222,6 +222,7 @@ WRONG = [
         "cannot_be_changed": [("list(range(n))", "range(n)")],
         "not_shuffled": [("rng.shuffle(rows)", "rng.permutation(rows)")],
         "own_seed": [("rng.shuffle", "np.random.default_rng(42).shuffle")],
+        "rng_ignored": [("rng.shuffle", "np.random.shuffle")],
         "shuffle_returns_none": [("rng.shuffle", "rows = rng.shuffle")],
         "swapped": [(_CUT, "round(n * share)"), (_CUT, "int(n * share)")],
         "rounded_down": [("round(", "int(")],
@@ -240,6 +241,7 @@ WRONG = [
     }),
     *slips(HOLDOUT_BY_CHOICE, {
         "with_replacement": [(", replace=False", "")],
+        "repeats_merged": [(", replace=False", "", "], held", "], np.unique(held)")],
         "set_of_positions": [("[i for i in range(n) if i not in held]", "{*range(n)} - {*held}")],
         "coin_for_each_row": [
             ("rng.choice(n, size=round(n * share), replace=False)",
@@ -274,6 +276,7 @@ WRONG = [
     }),
     *slips(GROW_FROM_THE_RIGHT, {
         "none_as_zero": [('float("inf") if max_depth is None else max_depth', "max_depth or 0")],
+        "own_depth_limit": [('float("inf")', "10")],
         "root_counted_as_one": [("left < 1", "left == 1")],
         "limit_spent_by_siblings": [("left < 1", "left == 0", "left - 1", "(left := left - 1)")],
     }),
@@ -289,6 +292,11 @@ WRONG = [
         "not_shuffled": [("rng.permutation(n)", "range(n)")],
         "own_seed": [("rng.perm", "np.random.default_rng(0).perm")],
         "shuffle_returns_none": [("list(rng.permutation(n))", "rng.shuffle(list(range(n)))")],
+        "rng_ignored": [("rng.perm", "np.random.perm")],
+        "one_block": [
+            ("rng.permutation(n)", "np.roll(range(n), rng.integers(n))",
+             _FOLD, "np.array_split(order, k)[i]"),
+        ],
         "remainder_dropped": [(_FOLD, "order[i * (n // k):(i + 1) * (n // k)]")],
         "uneven": [
             (_FOLD, "order[i * (n // k):(i + 1) * (n // k) if i < k - 1 else n]"),
@@ -316,17 +324,9 @@ WRONG = [
     }),
     *slips(CROSS, {
         "array_as_table": [("y[train]", "y.iloc[train]")],
-        "divided_by_rows": [("np.mean(scores)", "sum(scores) / len(X)")],
+        "depth_ignored": [("], max_depth)", f"], {depth})") for depth in (None, 2)],
         "rounded": [("np.mean(scores)", "round(np.mean(scores), 2)")],
-        "lesson_rows_scored": [
-            ("scores = []", "scores = []\n    X_valid = pd.DataFrame({'study': range(100)})\n"
-             "    y_valid = np.array(['pass'] * 63 + ['fail'] * 37)",
-             "y[valid], predict(tree, X.iloc[valid])", "y_valid, predict(tree, X_valid)"),
-        ],
-        "grown_on_everything": [("X.iloc[train], y[train]", "X, y")],
-        "index_not_position": [("iloc", "loc")],
-        "rows_as_columns": [(".iloc", "")],
-        "first_fold_only": [("    return", "        return")],
+        "wrong_divisor": [("np.mean(scores)", f"sum(scores) / {n}") for n in (5, "len(y)")],
     }),
     *slips(SHOULD, {
         "array_as_list": [("accuracy(y, np.array([node.label] * len(y)))", "y.count(node.label)")],

@@ -76,6 +76,18 @@ def averages(ballots: Ballots) -> Symptom:
     return shows
 
 
+def _is_cut_text(trial: Trial) -> bool:
+    pairs = zip(trial.returned, trial.expected, strict=True)
+    return all(isinstance(label, str) and str(right).startswith(label) for label, right in pairs)
+
+
+TEXT_CUT_SHORT = Mistake(
+    "text_cut_short",
+    "Your labels have turned into text, or lost their ends. A NumPy array of text has a fixed "
+    "width, which `np.apply_along_axis` takes from its first result. A list holds labels as they "
+    "are.",
+    when=every_failure(_is_cut_text),
+)
 FLOAT_ARRAY = Mistake(
     "float_array",
     "You store labels in an array of floats, such as `np.zeros` makes, and text does not fit in "

@@ -3,14 +3,14 @@ from typing import Any
 
 from autograder.checking import Exercise, Fault, Mistake, case
 from autograder.exercises.draws import (
-    OWN_SEED,
     POSITION_MISTAKES,
-    Arguments,
+    SEED_MISTAKES,
     accept_draws,
     all_alike,
     fault,
     is_unfair,
     positions_fault,
+    same_seed,
     seeded,
 )
 from dtree_ref import bootstrap_rows
@@ -26,8 +26,8 @@ def sample_fault(sample: Any, n: int) -> Fault | None:
     return fault(f"A sample has {len(sample)} positions, not {n}.", *causes)
 
 
-def _many_samples(args: Arguments, samples: list[Any]) -> Fault | None:
-    n = args[0]
+def samples_fault(samples: list[Any], n: int) -> Fault | None:
+    """Why these samples, each well formed, cannot be separate and fair draws."""
     if all(len(set(sample)) == n for sample in samples):
         return fault("No sample has any row twice.", "no_repeats")
     if all(len(set(sample)) == 1 for sample in samples):
@@ -39,6 +39,8 @@ def _many_samples(args: Arguments, samples: list[Any]) -> Fault | None:
         row = min(unfair, key=lambda row: counts[row])
         cause = "end_never_drawn" if counts[row] == 0 and row in (0, n - 1) else "uneven_chances"
         return fault(f"Row {row} came up {counts[row]} times in {draws} draws.", cause)
+    if len(samples) > 100 and all_alike([len(set(sample)) for sample in samples]):
+        return fault("Every sample leaves out the same number of rows, which chance would not.")
     left_out = sum(n - len(set(sample)) for sample in samples)
     if is_unfair(left_out, draws, (1 - 1 / n) ** n):
         why = f"Your samples leave out {left_out / draws:.0%} of the rows, which chance would not."
@@ -55,18 +57,18 @@ EXERCISE = Exercise(
         case(3, seeded(), repeats=200),
         case(100, seeded(), repeats=4),
     ],
-    edge_cases=[case(1, seeded(), note="a table of one row")],
+    edge_cases=[case(1, seeded(), note="a table of one row"), same_seed(16)],
     generate=lambda rng: case(int(rng.integers(6, 30)), seeded(rng)),
     generated=3,
     accept=accept_draws(
         lambda args, sample: sample_fault(sample, args[0]),
-        _many_samples,
+        lambda args, samples: samples_fault(samples, args[0]),
         nesting=1,
         wanted=lambda n, _: f"{n} separate, fair draws from the positions 0 to {n - 1}",
     ),
     mistakes=[
         *POSITION_MISTAKES,
-        OWN_SEED,
+        *SEED_MISTAKES,
         Mistake(
             "no_repeats",
             "Each row appears exactly once, and a tree does not care about the order of its "

@@ -5,6 +5,7 @@ import numpy as np
 from autograder.checking import Case, Exercise, Mistake, Trial, Trials, case, raises
 from autograder.exercises.forests.ballots import (
     FLOAT_ARRAY,
+    TEXT_CUT_SHORT,
     TIE,
     TIE_BROKEN_OTHERWISE,
     averages,
@@ -35,15 +36,6 @@ def _no_vote(trials: Trials) -> bool:
     return all(
         trial.returned in (_ballots(trial), np.transpose(_ballots(trial)).tolist())
         for trial in trials
-    )
-
-
-def _text_cut_short(trials: Trials) -> bool:
-    return all(
-        isinstance(label, str) and str(right).startswith(label)
-        for trial in trials
-        if trial.fault
-        for label, right in zip(trial.returned, trial.expected, strict=True)
     )
 
 
@@ -112,12 +104,7 @@ EXERCISE = Exercise(
             "takes the whole table at once.",
             when=raises("The columns are: 0, 1|string indices must be"),
         ),
-        Mistake(
-            "text_cut_short",
-            "Your labels have turned into text, or lost their ends. A NumPy array of text has a "
-            "fixed width. A list holds labels as they are.",
-            when=_text_cut_short,
-        ),
+        TEXT_CUT_SHORT,
         Mistake(
             "forest_as_tree",
             "You hand the whole list of trees to a function that takes one tree. Ask each in turn.",

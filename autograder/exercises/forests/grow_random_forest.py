@@ -6,8 +6,16 @@ import numpy as np
 import pandas as pd
 
 from autograder.checking import Case, Exercise, Fault, Mistake, Trials, case
-from autograder.exercises.draws import all_alike, fault, seeded
-from autograder.exercises.forests.bootstrap_rows import sample_fault
+from autograder.exercises.draws import (
+    SEED_MISTAKES,
+    Arguments,
+    accept_draws,
+    all_alike,
+    fault,
+    same_seed,
+    seeded,
+)
+from autograder.exercises.forests.bootstrap_rows import sample_fault, samples_fault
 from autograder.exercises.forests.grow_random_tree import TWINS, grow_random_tree, random_tree_fault
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, bootstrap_rows
@@ -23,16 +31,21 @@ def grow_random_forest(
     return [grow_random_tree(X.iloc[rows], y[rows], k, rng) for rows in samples], samples
 
 
-def _accept(args: tuple[Any, ...], returned: Any, expected: Any) -> Fault | None:
+def _one_forest(args: Arguments, forest: Any) -> Fault | None:
     X, y, n_trees, k, _ = args
-    found = (
-        _shape_fault(returned, n_trees)
-        or _samples_fault(returned[1], len(y))
-        or _trees_fault(X, y, k, *returned)
-        or _roots_fault(returned[0])
+    return (
+        _shape_fault(forest, n_trees)
+        or _samples_fault(forest[1], len(y))
+        or _trees_fault(X, y, k, *forest)
+        or _roots_fault(forest[0])
     )
-    wanted = f"{n_trees} trees, and the {n_trees} bootstrap samples that they grew from"
-    return found and replace(found, expected=wanted)
+
+
+def _many_forests(args: Arguments, forests: list[Any]) -> Fault | None:
+    if all_alike(forests):
+        return fault("Every call gives the same forest.", "own_seed")
+    found = samples_fault([sample for _, samples in forests for sample in samples], len(args[1]))
+    return found and replace(found, causes=frozenset({"not_bootstrap"}))
 
 
 def _are_trees(items: Any) -> bool:
@@ -68,10 +81,13 @@ def _samples_fault(samples: list[Any], n: int) -> Fault | None:
     for sample in samples:
         if found := sample_fault(sample, n):
             return replace(found, causes=frozenset({"not_bootstrap"}))
-    if len(samples) >= _MANY_TREES and all(len(set(sample)) == n for sample in samples):
-        return fault("No sample has any row twice.", "not_bootstrap")
-    if len(samples) >= _MANY_TREES and all_alike(samples):
-        return fault("All the trees have the same sample.", "one_sample")
+    if len(samples) < _MANY_TREES:
+        return None
+    causes = ["one_sample"] * all_alike(samples)
+    if all(len(set(sample)) == n for sample in samples):
+        return fault("No sample has any row twice.", "not_bootstrap", *causes)
+    if causes:
+        return fault("All the trees have the same sample.", *causes)
     return None
 
 
@@ -104,7 +120,7 @@ def _roots_fault(trees: list[Node]) -> Fault | None:
 
 
 def _samples_sized_by_trees(trials: Trials) -> bool:
-    finished = [trial for trial in trials if trial.outcome.finished]
+    finished = [trial for trial in trials if trial.outcome.finished and trial.case.repeats == 1]
     return bool(finished) and all(len(s) == t.args[2] for t in finished for s in t.returned[1])
 
 
@@ -112,6 +128,8 @@ def _generate(rng: np.random.Generator) -> Case:
     X, y = random_table(rng, rows=6)
     return case(X.set_axis(rng.permutation(len(X))), y, 2, 3, seeded(rng))
 
+
+_TWIN_COLUMNS = table([0, 1] * 4, None, **dict.fromkeys(TWINS, [0, 1] * 4))
 
 EXERCISE = Exercise(
     name="grow_random_forest",
@@ -128,12 +146,23 @@ EXERCISE = Exercise(
             2,
             seeded(),
         ),
-        case(*table([0, 1] * 4, None, **dict.fromkeys(TWINS, [0, 1] * 4)), 12, 1, seeded()),
+        case(*_TWIN_COLUMNS, 12, 1, seeded()),
+        # Trees of one leaf are quick to grow, so here there are enough samples to count.
+        case(*table(["pass"] * 3, study=[1, 2, 4]), 16, 1, seeded(), repeats=2),
     ],
+    edge_cases=[same_seed(*_TWIN_COLUMNS, 4, 1, repeats=3)],
     generate=_generate,
     generated=1,
-    accept=_accept,
+    accept=accept_draws(
+        _one_forest,
+        _many_forests,
+        nesting=2,
+        wanted=lambda X, y, n_trees, k, _: (
+            f"{n_trees} trees, and the {n_trees} bootstrap samples that they grew from"
+        ),
+    ),
     mistakes=[
+        *SEED_MISTAKES,
         Mistake(
             "no_samples",
             "You return only the trees. Return their samples too: later we shall need to know "
@@ -157,7 +186,7 @@ EXERCISE = Exercise(
         Mistake(
             "not_bootstrap",
             "Your samples are not bootstrap samples of the table's rows. Each should be as long "
-            "as the table, with its repeats left in.",
+            "as the table, give every row the same chance, and keep its repeats.",
         ),
         Mistake(
             "one_sample",

@@ -17,7 +17,14 @@ from autograder.checking import (
     raised,
     same,
 )
-from autograder.exercises.draws import all_alike, seeded
+from autograder.exercises.draws import (
+    RNG_IGNORED,
+    SameSeed,
+    all_alike,
+    repeat_fault,
+    same_seed,
+    seeded,
+)
 from autograder.exercises.grown_trees import RANDOM_MISTAKES, Limits, tree_fault
 from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
 from autograder.exercises.tables import random_table, table
@@ -52,6 +59,8 @@ def _accept(args: tuple[Any, ...], returned: Any, expected: Any) -> Fault | None
     for tree in returned:
         if found := random_tree_fault(X, y, k, tree, expected[0]):
             return found
+    if isinstance(args, SameSeed):
+        return repeat_fault(returned)
     return _draws_fault(returned) if "".join(X.columns) == TWINS else None
 
 
@@ -100,6 +109,7 @@ def _generate(rng: np.random.Generator) -> Case:
 
 
 _ONE_USEFUL_COLUMN = table([0, 1], None, **dict.fromkeys("abcde", (1, 1)), f=[1, 2])
+_ZIGZAG = table([0, 1, 0, 1, 0], None, **dict.fromkeys(TWINS, range(5)))
 _ROOMS = ["hall", "hall", "lab", "lab"]
 
 EXERCISE = Exercise(
@@ -111,9 +121,7 @@ EXERCISE = Exercise(
         case(*table([0, 1, 0], study=[1, 2, 3]), 1, seeded()),
         case(*table([0, 1, 1, 0], room=_ROOMS, sleep=[5, 8, 5, 8]), 1, seeded()),
         case(*_ONE_USEFUL_COLUMN, 1, seeded(), repeats=3),
-        case(
-            *table([0, 1, 0, 1, 0], None, **dict.fromkeys(TWINS, range(5))), 1, seeded(), repeats=4
-        ),
+        case(*_ZIGZAG, 1, seeded(), repeats=4),
         case(
             *table([3, 3, 7, 7], age=[1, 2, 2, 2], sleep=[5, 8, 5, 8], room=_ROOMS),
             3,
@@ -125,11 +133,13 @@ EXERCISE = Exercise(
     edge_cases=[
         case(*table([0, 1], study=[1, 2]), 2, seeded(), note="fewer than k features"),
         case(*table([1, 0, 1], age=[2, 2, 2]), 1, seeded(), note="rows that are all alike"),
+        same_seed(*_ZIGZAG, 1, repeats=3),
     ],
     generate=_generate,
     generated=2,
     accept=_accept,
     mistakes=[
+        RNG_IGNORED,
         Mistake(
             "place_in_the_draw",
             "A node names one column, and splits its rows by another. A feature's place among "

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -60,6 +61,18 @@ def _tree_marks(trees: list[Node], samples: Samples, X: pd.DataFrame, y: np.ndar
     return [(predict(tree, X) == y)[rows] for tree, rows in left_out if rows.any()]
 
 
+def _by_place_left_out(
+    trees: list[Node], samples: Samples, X: pd.DataFrame, y: np.ndarray, when_stored: bool
+) -> float:
+    """A row's place among those left out is taken for its position, to read or to store a vote."""
+    votes = defaultdict(list)
+    for tree, left_out in zip(trees, _out_of_bag(samples, len(y)), strict=True):
+        said = predict(tree, X)
+        for place, row in enumerate(np.flatnonzero(left_out)):
+            votes[place if when_stored else row].append(said[row if when_stored else place])
+    return float(np.mean([majority(labels) == y[row] for row, labels in votes.items()]))
+
+
 def _mirrored(samples: Samples, n: int) -> np.ndarray:
     return np.array([np.bincount(~sample % n, minlength=n) for sample in samples])
 
@@ -117,6 +130,7 @@ EXERCISE = Exercise(
     edge_cases=[
         _forest([_PASS], [[0, 0, 0]], ["fail", "pass", "fail"], _UNVOTED),
         _forest([_PASS], [[0, 1, 1]], ["pass", "fail", "pass"], _UNVOTED),
+        _forest([_PASS], [[1, 0, 0]], ["fail", "fail", "pass"], _UNVOTED),
         _forest([_FAIL, _PASS, _PASS], [[1, 0], [0, 0], [1, 1]], ["pass", "pass"], _FULL_BAG),
         _forest([Node(8), Node(3), Node(8)], [[0, 0], [0, 0], [1, 1]], [8, 3], TIE),
     ],
@@ -159,6 +173,12 @@ EXERCISE = Exercise(
             "Your trees vote on the rows that `~sample` picks. `~` flips a mask, but on positions "
             "it only counts from the other end. You have a function for the rows left out.",
             when=gives(*(partial(_version, voters=_mirrored, unvoted=u) for u in ([], [False]))),
+        ),
+        Mistake(
+            "votes_misplaced",
+            "Votes reach the wrong rows. The first row that a tree left out need not be row 0: "
+            "are your predictions for the whole table, or for just those rows?",
+            when=gives(*(partial(_by_place_left_out, when_stored=w) for w in (False, True))),
         ),
         Mistake(
             "count_not_share",
@@ -221,7 +241,7 @@ EXERCISE = Exercise(
         Mistake(
             "unvoted_not_skipped",
             "A row that is in every sample has no votes, and so no winner. Leave it out of the "
-            "score altogether.",
+            "score altogether, and its true label with it.",
             when=_trips_on_unvoted,
         ),
         Mistake(

@@ -7,13 +7,15 @@ import numpy as np
 from autograder.checking import Case, Exercise, Fault, Mistake, case
 from autograder.checking.plain import Unordered
 from autograder.exercises.draws import (
-    OWN_SEED,
+    SEED_MISTAKES,
     Arguments,
     accept_draws,
     all_alike,
     fault,
     is_a_run,
+    is_an_arc,
     is_unfair,
+    same_seed,
     seeded,
 )
 from dtree_ref import sample_features
@@ -46,7 +48,7 @@ def _many_draws(args: Arguments, draws: list[Any]) -> Fault | None:
         at_an_end = is_a_run(places[0]) and {0, len(features) - 1} & set(places[0])
         causes = ["own_seed", "not_random"] if at_an_end else ["own_seed"]
         return fault("Every call gives the same features.", *causes)
-    if k > 1 and all(map(is_a_run, places)):
+    if k > 1 and all(is_an_arc(drawn, len(features)) for drawn in places):
         return fault("The features drawn are always neighbours.", "neighbours", "uneven_chances")
     counts = Counter(name for drawn in draws for name in drawn)
     for name in sorted(features, key=lambda name: counts[name]):
@@ -72,7 +74,10 @@ EXERCISE = Exercise(
         case(_FEATURES, 3, seeded(), repeats=15),
         case(_FEATURES[:4], 1, seeded(), repeats=600),
     ],
-    edge_cases=[case(_FEATURES[:2], 3, seeded(), note="fewer than k features")],
+    edge_cases=[
+        case(_FEATURES[:2], 3, seeded(), note="fewer than k features"),
+        same_seed(_FEATURES, 3, repeats=7),
+    ],
     generate=_generate,
     generated=3,
     accept=accept_draws(
@@ -93,7 +98,7 @@ EXERCISE = Exercise(
             "You always take the features at one end of the list, so the others never get a "
             "turn. Is `rng` used, and is it the shuffled order that you take them from?",
         ),
-        OWN_SEED,
+        *SEED_MISTAKES,
         Mistake(
             "positions",
             "You return positions, such as 0 and 2. The tree needs the features' names: look "
@@ -113,7 +118,7 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "neighbours",
-            "You take a run of neighbouring features, so the two ends of the list never meet. "
+            "You take a run of neighbouring features, so those far apart in the list never meet. "
             "Any k of them should be as likely as any other k.",
         ),
         Mistake(

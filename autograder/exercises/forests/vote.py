@@ -8,6 +8,7 @@ import numpy as np
 from autograder.checking import Case, Exercise, Mistake, Trial, Trials, case, raises, same
 from autograder.exercises.forests.ballots import (
     FLOAT_ARRAY,
+    TEXT_CUT_SHORT,
     TIE,
     TIE_BROKEN_OTHERWISE,
     averages,
@@ -84,14 +85,15 @@ EXERCISE = Exercise(
         case([[0, 1, 1, 0], [0, 0, 1, 1], [1, 1, 1, 0]]),
         case([[0, 0, 1], [0, 0, 1], [0, 1, 0]]),
         case([[5, 7], [7, 5], [7, 5]]),
-        case([[3, 8], [12, 3], [12, 8], [3, 12], [12, 8]]),
+        case([[3, 8], [3, 3], [12, 8], [12, 12], [12, 8]]),
         case([["pear", "plum"], ["apple", "plum"], ["plum", "apple"], ["apple", "pear"]]),
     ],
     edge_cases=[
         case([["pass", "fail"], ["fail", "pass"]], note=TIE),
-        case([[8, 3, 1], [3, 8, 2]], note=TIE),
+        case([[8, 3, 1, 12], [3, 8, 2, 7]], note=TIE),
         case([["pass", "fail", "pass"]], note="a single tree"),
         case([["pass"], ["fail"], ["pass"]], note="a single row"),
+        case([np.array([0, 1]), np.array([1, 1]), np.array([0, 0])], note="arrays, not lists"),
     ],
     generate=_generate,
     generated=4,
@@ -162,6 +164,7 @@ EXERCISE = Exercise(
             when=_tally_carried_over,
         ),
         FLOAT_ARRAY,
+        TEXT_CUT_SHORT,
         Mistake(
             "trees_for_rows",
             "You hold as many votes as there are trees. There should be one for each row, which "
@@ -172,7 +175,7 @@ EXERCISE = Exercise(
             "lists_as_labels",
             "You count whole lists, where you mean to count labels. If you use `zip`, it needs "
             "the trees' lists as separate arguments, not one list of them.",
-            when=raises("unhashable type: 'list'"),
+            when=raises("unhashable type: 'list'|The column holds a list"),
         ),
         Mistake(
             "classes_assumed",

@@ -39,6 +39,7 @@ def _wrong_label(place: Place) -> Signs:
         "leaf_label_missing": label is None and not place.node.branches,
         "fields_out_of_order": rows.has_feature(label) or rows.has_feature(place.node.threshold),
         "label_is_collection": isinstance(label, list | dict),
+        "label_as_text": label == str(rows.majority),
         "label_tie": count == counts[rows.majority],
         **{
             cause: any(label in labeller(rows) for labeller in labellers)
@@ -133,7 +134,10 @@ def question_signs(place: Place, feature: Any, threshold: Any) -> Signs:
     return {
         "threshold_is_gain": any(same(threshold, s.gain) for s in right),
         "threshold_is_value": threshold in values,
-        "threshold_rounded": any(threshold in (floor(cut), ceil(cut)) for cut in cuts),
+        "threshold_rounded": any(
+            threshold in (floor(cut), ceil(cut), *(round(cut, n) for n in (1, 2, 3)))
+            for cut in cuts
+        ),
         "threshold_not_midway": True,
     }
 

@@ -3,7 +3,7 @@
 Each is named by the causes of the wrong nodes. The narrower come first.
 """
 
-from autograder.checking import Mistake
+from autograder.checking import Mistake, every_failure
 from autograder.exercises.grown_trees.crashes import CRASHES, ENDLESS, WRONG_FORMS
 from autograder.exercises.grown_trees.habits import habit
 
@@ -60,6 +60,8 @@ _PARTS = {
     "it. Choose by how often each label occurs.",
     "label_is_key": "Your leaves are labelled with the answer that leads to them. That answer is "
     "the branch's key; the label comes from `y`.",
+    "label_as_text": "Your labels have been turned into text. Labels can be numbers too, so keep "
+    "each as it comes in `y`.",
     "label_is_number": "Your labels are counts, or positions in a list of classes. A node should "
     "hold the class itself.",
 }
@@ -88,7 +90,7 @@ _CHOICES = {
     "its gain together, and only one of them belongs in the question.",
     "threshold_is_gain": "Where the threshold should be, you have its gain. Check the order of "
     "the two things that `best_threshold` returns.",
-    "threshold_rounded": "Your thresholds are whole numbers next to the right ones. Keep the "
+    "threshold_rounded": "Your thresholds are rounder numbers than the right ones. Keep the "
     "point midway between two values, without rounding it or moving it on to a value.",
     "threshold_is_value": "Your thresholds are values from the column. The course cuts midway "
     "between two neighbouring values.",
@@ -155,6 +157,13 @@ GROWING_MISTAKES = (
     *CHOICE_MISTAKES,
 )
 LIMIT_MISTAKES = _named(_LIMITS)
+VERY_DEEP = "a table that needs a tree of depth 11"
+OWN_DEPTH_LIMIT = Mistake(
+    "own_depth_limit",
+    "Your shallow trees are right, and a deep one stops short. Does your code have a depth limit "
+    "of its own? This tree should have none.",
+    when=every_failure(lambda trial: trial.case.note == VERY_DEEP and trial.outcome.finished),
+)
 RANDOM_MISTAKES = (
     Mistake(
         "stops_at_constant_column",

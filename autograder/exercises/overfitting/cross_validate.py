@@ -1,12 +1,11 @@
 from collections.abc import Callable
 from functools import partial
-from math import lcm
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from autograder.checking import Case, Exercise, Mistake, Trials, case
+from autograder.checking import Case, Exercise, Mistake, case, gives
 from dtree_ref import accuracy, grow_tree, k_folds, predict
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
@@ -49,18 +48,8 @@ def _by_index(X: pd.DataFrame, y: np.ndarray, folds: Folds, max_depth: int | Non
     return cross_validate(X.sort_index(), y, folds, max_depth)
 
 
-def _scored_on_100_rows(trials: Trials) -> bool:
-    """The folds' scores add up to whole hundredths, which the folds themselves cannot all give."""
-    totals = [(trial.returned * len(trial.args[2]), trial.args[2]) for trial in trials]
-    return (
-        all(_is_whole(total * 100) for total, _ in totals)
-        and not all(_is_whole(trial.returned * 100) for trial in trials)  # merely rounded
-        and not all(_is_whole(total * lcm(*(len(v) for _, v in folds))) for total, folds in totals)
-    )
-
-
-def _is_whole(number: float) -> bool:
-    return abs(number - round(number)) < 1e-6
+def _at_depth(fixed: int | None) -> Callable[..., float]:
+    return lambda X, y, folds, max_depth: cross_validate(X, y, folds, fixed)
 
 
 def _example(labels: list[Any], k: int, depth: int | None, index: list[int] | None = None) -> Case:
@@ -153,8 +142,8 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "depth_ignored",
-            "Your trees grow in full whatever `max_depth` is. Pass it on to the grower.",
-            like=lambda X, y, folds, max_depth: cross_validate(X, y, folds, None),
+            "Your trees grow alike whatever `max_depth` is. Pass it on to the grower.",
+            when=gives(*map(_at_depth, (None, 1, 2, 3))),
         ),
         Mistake(
             "index_not_position",
@@ -163,17 +152,14 @@ EXERCISE = Exercise(
             like=_by_index,
         ),
         Mistake(
-            "divided_by_rows",
-            "You divide the sum of the scores by the number of rows. There is one score for each "
-            "fold.",
-            like=lambda X, y, folds, depth: _version(X, y, folds, depth, combine=sum) / len(y),
-        ),
-        Mistake(
-            "lesson_rows_scored",
-            "These folds are too small to give such scores. Are you scoring on the lesson's 100 "
-            "students, such as `X_valid`? Take each fold's rows from the `X` and `y` that you are "
-            "given.",
-            when=_scored_on_100_rows,
+            "wrong_divisor",
+            "Your scores are right, but you divide their sum by the wrong number. There is one "
+            "score for each fold, and there can be any number of folds.",
+            when=gives(
+                lambda X, y, folds, depth: _version(X, y, folds, depth, combine=sum) / len(y),
+                partial(_version, combine=lambda scores: sum(scores) / 5),
+                partial(_version, combine=lambda scores: sum(scores) / (len(scores) - 1)),
+            ),
         ),
     ],
     hints=[

@@ -16,6 +16,7 @@ from autograder.checking import (
     raises,
 )
 from autograder.exercises.grown_trees import Limits, growing_mistakes, tree_fault
+from autograder.exercises.grown_trees.mistakes import OWN_DEPTH_LIMIT, VERY_DEEP
 from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
@@ -78,6 +79,7 @@ EXERCISE = Exercise(
     ],
     edge_cases=[
         _in_a_line([0, 1, 0, 1], None, note="no limit on depth"),
+        _in_a_line([0, 1] * 6, None, note=VERY_DEEP),
         case(*table([1, 0, 1], study=[2, 2, 2]), 2, note="rows that no question can tell apart"),
     ],
     generate=_generate,
@@ -96,6 +98,7 @@ EXERCISE = Exercise(
             "counts both None and 0 as false, so test for each by name.",
             when=every_failure(lambda t: t.args[2] is None and has_cause(t, "always_a_leaf")),
         ),
+        OWN_DEPTH_LIMIT,
         Mistake(
             "root_counted_as_one",
             "Your trees stop one level short, and a limit of 0 slips past your test. The root is "

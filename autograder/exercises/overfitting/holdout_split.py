@@ -4,19 +4,30 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Case, Exercise, Fault, Mistake, Trials, case, raises
+from autograder.checking import (
+    Case,
+    Exercise,
+    Fault,
+    Mistake,
+    Symptom,
+    Trials,
+    case,
+    every_failure,
+    has_cause,
+    raises,
+)
 from autograder.exercises.draws import (
-    OWN_SEED,
-    POSITION_MISTAKES,
     Arguments,
     accept_draws,
     all_alike,
     fault,
     is_a_run,
+    is_an_arc,
     is_unfair,
+    same_seed,
     seeded,
 )
-from autograder.exercises.overfitting.splits import SHUFFLE_RETURNS_NONE, split_fault
+from autograder.exercises.overfitting.splits import SHUFFLING_MISTAKES, split_fault
 from dtree_ref import holdout_split
 
 
@@ -46,7 +57,7 @@ def _many_splits(args: Arguments, pairs: list[Any]) -> Fault | None:
         at_an_end = is_a_run(held_out[0]) and {0, n - 1} & set(held_out[0])
         why = f"Every call holds out rows {held_out[0]}."
         return fault(why, "not_shuffled" if at_an_end else "own_seed")
-    if all(sum((row + 1) % n not in rows for row in rows) == 1 for rows in held_out):
+    if all(is_an_arc(rows, n) for rows in held_out):
         return fault("The held-out rows are always neighbours.", "one_block")
     counts = Counter(row for rows in held_out for row in rows)
     for row in range(n):
@@ -55,11 +66,14 @@ def _many_splits(args: Arguments, pairs: list[Any]) -> Fault | None:
     return None
 
 
-def _size_varies(trials: Trials) -> bool:
-    repeated = [trial for trial in trials if trial.case.repeats > 1]
-    return any(len({len(rows) for _, rows in trial.returned}) > 2 for trial in repeated) and all(
-        "wrong_size" in trial.fault.causes for trial in trials if trial.fault
-    )
+def _size_varies(also_upwards: bool) -> Symptom:
+    def when(trials: Trials) -> bool:
+        n, share, _ = (many := max(trials, key=lambda trial: trial.case.repeats)).args
+        sizes = {len(rows) for _, rows in many.returned}
+        only_size = every_failure(lambda trial: has_cause(trial, "wrong_size"))(trials)
+        return only_size and len(sizes) > 1 and (max(sizes) > round(n * share)) == also_upwards
+
+    return when
 
 
 def _generate(rng: np.random.Generator) -> Case:
@@ -79,7 +93,7 @@ EXERCISE = Exercise(
         case(10, 0.4, seeded(), repeats=8),
         case(8, 0.375, seeded(), repeats=100),
     ],
-    edge_cases=[case(4, 0.0, seeded(), note="nothing is held out")],
+    edge_cases=[case(4, 0.0, seeded(), note="nothing is held out"), same_seed(20, 0.4, repeats=3)],
     generate=_generate,
     generated=5,
     accept=accept_draws(
@@ -91,9 +105,7 @@ EXERCISE = Exercise(
         ),
     ),
     mistakes=[
-        *POSITION_MISTAKES,
-        OWN_SEED,
-        SHUFFLE_RETURNS_NONE,
+        *SHUFFLING_MISTAKES,
         Mistake(
             "minus_zero",
             "With nothing to hold out, you hold out everything. A slice that counts from the end "
@@ -118,17 +130,18 @@ EXERCISE = Exercise(
             "coin_for_each_row",
             "The number of held-out rows changes from call to call, as when each row tosses its "
             "own coin. Work out the number first, then choose exactly that many.",
-            when=_size_varies,
+            when=_size_varies(also_upwards=True),
+        ),
+        Mistake(
+            "repeats_merged",
+            "Some calls hold out too few rows, and none too many, as when a row is drawn twice and "
+            "counted once. `rng.integers` and, by default, `rng.choice` can repeat themselves.",
+            when=_size_varies(also_upwards=False),
         ),
         Mistake(
             "not_shuffled",
             "You always hold out one end of the table. If it is sorted by class, that end is all "
             "one class. Put the positions in a random order, and cut that.",
-        ),
-        Mistake(
-            "one_block",
-            "You hold out a block of neighbours, and neighbours in a table are often alike. Any "
-            "set of rows should be as likely as any other.",
         ),
         Mistake(
             "trains_on_all",

@@ -4,16 +4,16 @@ import numpy as np
 
 from autograder.checking import Case, Exercise, Fault, Mistake, case, only_raises, raises
 from autograder.exercises.draws import (
-    OWN_SEED,
-    POSITION_MISTAKES,
     Arguments,
     accept_draws,
     all_alike,
     fault,
     is_a_run,
+    is_an_arc,
+    same_seed,
     seeded,
 )
-from autograder.exercises.overfitting.splits import SHUFFLE_RETURNS_NONE, split_fault
+from autograder.exercises.overfitting.splits import SHUFFLING_MISTAKES, split_fault
 from dtree_ref import k_folds
 
 
@@ -57,10 +57,11 @@ def _folds_fault(pairs: list[Any], n: int) -> Fault | None:
 
 
 def _many_sets(args: Arguments, sets: list[Any]) -> Fault | None:
-    k = args[1]
+    n, k, _ = args
     folds = [sorted(sorted(rows) for _, rows in pairs) for pairs in sets]
     if not all_alike(folds):
-        return None
+        in_blocks = all(is_an_arc(rows, n) for one_call in folds for rows in one_call)
+        return fault("A fold's rows are always neighbours.", "one_block") if in_blocks else None
     in_order = all(is_a_run(rows) or len({row % k for row in rows}) == 1 for rows in folds[0])
     return fault("Every call makes the same folds.", "not_shuffled" if in_order else "own_seed")
 
@@ -85,7 +86,7 @@ EXERCISE = Exercise(
         case(9, 4, seeded()),
         case(12, 3, seeded(), repeats=5),
     ],
-    edge_cases=[case(3, 3, seeded(), note="as many folds as rows")],
+    edge_cases=[case(3, 3, seeded(), note="as many folds as rows"), same_seed(14, 3, repeats=3)],
     generate=_generate,
     generated=5,
     accept=accept_draws(
@@ -95,9 +96,7 @@ EXERCISE = Exercise(
         wanted=lambda n, k, _: f"{k} pairs (training rows, validation rows), from one shuffle",
     ),
     mistakes=[
-        *POSITION_MISTAKES,
-        OWN_SEED,
-        SHUFFLE_RETURNS_NONE,
+        *SHUFFLING_MISTAKES,
         Mistake(
             "remainder_dropped",
             "All your folds have n // k rows, so when k does not divide n the rows left over are "
@@ -113,8 +112,8 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "uneven",
-            "One fold takes all of the remainder, or all of the shortfall. Spread it, as dealing "
-            "cards round a table does.",
+            "Folds come out uneven when one takes all of the remainder, or when each row picks a "
+            "fold at random. Share the rows out evenly, as dealing cards round a table does.",
         ),
         Mistake(
             "equal_split",

@@ -15,6 +15,7 @@ from autograder.checking import (
     Trials,
     case,
     every_failure,
+    raised,
     raises,
     same,
 )
@@ -26,7 +27,9 @@ from autograder.exercises.grown_trees.mistakes import CHOICE_MISTAKES, growing_m
 from autograder.exercises.grown_trees.problems import question_words
 from autograder.exercises.recursion.given_tables import (
     ALIKE,
+    AT_ZERO,
     CLOSE_CALL,
+    FRACTIONS,
     NUMBER_WINS,
     ONE_NUMBER,
     ONE_TEXT,
@@ -34,6 +37,7 @@ from autograder.exercises.recursion.given_tables import (
     UNEVEN,
     XOR,
     XOR_AND_CONSTANT,
+    ZERO_THRESHOLD,
 )
 from autograder.exercises.tables import random_table, table
 
@@ -100,10 +104,18 @@ def _for_one_question(mistake: Mistake) -> Mistake:
     return replace(mistake, when=when) if mistake.id in CHOOSERS else mistake
 
 
+_NEAR_TIE = case(
+    *table([0, 0, 0, 1, 1, 1, 1, 1], a=[0] + [1] * 7, b=[0] * 6 + [1] * 2, c=[1] + [0] * 7),
+    note="gains that are very close",
+)
+
 EXERCISE = Exercise(
     name="best_question",
     right=dtree_ref.best_question,
-    examples=[case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN, CLOSE_CALL)],
+    examples=[
+        case(*t)
+        for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN, CLOSE_CALL, FRACTIONS)
+    ],
     edge_cases=[
         case(
             *table(["no", "yes"], age=[7, 7], hours=[1, 4]),
@@ -113,11 +125,19 @@ EXERCISE = Exercise(
         case(*XOR_AND_CONSTANT, note="no question gains, and one column does not vary"),
         case(*ALIKE, note="no column varies"),
         case(*table(["no", "yes"], wind=["weak", "weak"]), note="no column varies"),
+        AT_ZERO,
+        _NEAR_TIE,
     ],
     generate=_any_table,
     generated=6,
     accept=_accept,
     mistakes=[
+        ZERO_THRESHOLD,
+        Mistake(
+            "gains_rounded",
+            "You take two close gains for a tie. Compare them with all their digits, unrounded.",
+            when=every_failure(lambda t: t.case.note == _NEAR_TIE.note and t.outcome.finished),
+        ),
         Mistake(
             "feature_only",
             "You return the feature alone, at least for some questions. Always return a pair, "
@@ -198,6 +218,18 @@ EXERCISE = Exercise(
             "table_for_column",
             "You pass the whole table where one column is needed. Each column is scored by itself.",
             when=raises(r"ValueError: Expected one column of values"),
+        ),
+        Mistake(
+            "row_by_index",
+            "You read a column's row 0, and this table has none: a branch's rows keep their old "
+            "numbers. `.iloc` goes by position, and `is_number_column` needs no single row.",
+            when=every_failure(lambda t: 0 not in t.args[0].index and raised(t, "KeyError: 0")),
+        ),
+        Mistake(
+            "floats_as_text",
+            "Whole numbers get a threshold from you, and numbers with fractions do not. "
+            "`is_number_column` knows both kinds.",
+            when=every_failure(lambda t: t.args[0] is FRACTIONS[0] and t.returned[1] is None),
         ),
         Mistake(
             "column_by_number",

@@ -3,7 +3,7 @@ from typing import Any
 from numpy.random import Generator
 
 from autograder.checking import Case, Exercise, Mistake, Trial, Trials, case, every_failure, raises
-from autograder.exercises.recursion.given_trees import FROST, HOURS, OUTLOOK, WIND
+from autograder.exercises.recursion.given_trees import FROST, HOURS, OUTLOOK, TOWN, WIND, WINTER
 from autograder.exercises.tables import random_row, random_tree
 from dtree_ref import Node
 from dtree_ref.walking import branch_key
@@ -56,7 +56,7 @@ READING_SLIPS = (
         "You use the whole row, or the feature's name, where one value is needed. The node's "
         "`feature` says which of the row's values to look up.",
         when=raises(
-            r"TypeError: ('[<>]=?' not supported .*('dict'|'str' and 'float')|.*unhashable type)"
+            r"TypeError: ('[<>]=?' not supported .*('dict'|'str' and '(float|int)')|.*unhashable)"
         ),
     ),
     Mistake(
@@ -75,6 +75,9 @@ EXERCISE = Exercise(
         case(HOURS, {"age": 20, "hours": 4}),
         case(WIND, {"wind": "weak"}),
         case(OUTLOOK, {"wind": "weak", "outlook": "rain"}),
+        case(HOURS, {"hours": 4.75}),
+        case(WINTER, {"degrees": -1}),
+        case(TOWN, {"town": "York"}),
     ],
     edge_cases=[
         case(HOURS, {"hours": 4.5}, note="a value equal to the threshold"),
@@ -108,6 +111,24 @@ EXERCISE = Exercise(
             "You return the row's value even when the question is about a number. Such a node "
             "has only two branches, False and True: which does the value belong to?",
             like=lambda node, row: row[node.feature],
+        ),
+        Mistake(
+            "fraction_dropped",
+            "Yours goes wrong only when the value and the threshold are less than 1 apart. "
+            "Compare them as they are, with no `int` or `round`.",
+            when=every_failure(
+                lambda t: (
+                    t.returned == (not t.expected)
+                    and 0 < abs(t.args[1][t.args[0].feature] - t.args[0].threshold) < 1
+                )
+            ),
+        ),
+        Mistake(
+            "some_numbers_as_text",
+            "Some questions about a number get the row's value from you, as if they were about "
+            "text. Values and thresholds can be whole or not, and of either sign: only a "
+            "threshold of None means text.",
+            when=every_failure(lambda t: t.returned == t.args[1][t.args[0].feature]),
         ),
         Mistake(
             "branch_followed",

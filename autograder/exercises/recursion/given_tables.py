@@ -1,5 +1,6 @@
 """Tables, small enough to work by hand, on which this lesson's exercises choose questions."""
 
+from autograder.checking import Mistake, case, every_failure
 from autograder.exercises.tables import table
 
 ONE_NUMBER = table(["fail", "pass"], hours=[1, 4])
@@ -16,6 +17,8 @@ NUMBER_WINS = table(
     sleep=["good", "poor", "good", "poor", "poor", "poor"],
     hours=[13, 1, 2, 5, 10, 8],
 )
+# Floats, a threshold that needs all its digits, and an index with no row 0.
+FRACTIONS = table([1, 0, 1], index=[7, 3, 9], km=[0.875, 0.25, 1.5])
 # Cutting off one row wins here, unless the branches are weighted by size.
 UNEVEN = table([3, 3, 7, 3], age=[1, 4, 7, 10])
 CUT_TWICE = table(["no", "yes", "no"], hours=[8, 5, 2])
@@ -38,4 +41,12 @@ XOR_AND_CONSTANT = table(
     size=["small"] * 4,
     colour=["red", "red", "blue", "blue"],
     shape=["flat", "round", "flat", "round"],
+)
+
+AT_ZERO = case(*table(["ice", "rain"], degrees=[-2, 2]), note="a threshold of zero")
+ZERO_THRESHOLD = Mistake(
+    "zero_threshold",
+    "A threshold of 0 is being taken for no threshold. Python counts both 0 and None as false, "
+    "so test for None by name.",
+    when=every_failure(lambda trial: trial.case.note == AT_ZERO.note),
 )

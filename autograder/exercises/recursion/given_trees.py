@@ -1,8 +1,10 @@
 """The trees that this lesson's exercises walk, and the slips common to any walk."""
 
+from functools import reduce
+
 from numpy.random import Generator
 
-from autograder.checking import Case, Mistake, Trials, case, only_raises, raises
+from autograder.checking import Case, Mistake, Trials, case, every_failure, only_raises, raises
 from autograder.exercises.tables import random_tree
 from dtree_ref import Node
 
@@ -37,7 +39,18 @@ AGES = Node(
         True: Node(0, "hours", 6.5, {True: Node(0), False: Node(1)}),
     },
 )
-SHAPES = [case(tree) for tree in (LEAF, HOURS, WIND, AGES, OUTLOOK, COLOUR)]
+# A whole number below zero for a threshold, and capitals in the keys.
+WINTER = Node("bus", "degrees", -3, {False: Node("bus"), True: Node("walk")})
+TOWN = Node("bus", "town", None, {"Leeds": Node("bus"), "York": Node("walk")})
+# It asks about one feature six times over.
+LADDER = reduce(
+    lambda rest, km: Node(km, "km", km, {False: Node(km - 1), True: rest}), range(6, 0, -1), Node(9)
+)
+# The branch with the most leaves is not the deepest.
+_WIDE = Node(0, "size", None, {size: Node(0) for size in ("tiny", "small", "large", "huge")})
+_DEEP = Node(1, "age", 8.5, {False: Node(0), True: AGES.branches[True]})
+LOPSIDED = Node(0, "age", 5.5, {False: _WIDE, True: _DEEP})
+SHAPES = [case(tree) for tree in (LEAF, HOURS, WIND, AGES, OUTLOOK, COLOUR, LOPSIDED)]
 
 
 def any_tree(rng: Generator) -> Case:
@@ -96,5 +109,11 @@ VISITING_SLIPS = (
         "A single leaf gives None, and so the call above it has nothing to work with. The base "
         "case has to return the right answer for a tree that is just one leaf.",
         when=lambda trials: trials[0].outcome.finished and trials[0].returned is None,
+    ),
+    Mistake(
+        "lone_leaf",
+        "Yours is right for every tree that asks a question, and wrong for a single leaf. Do you "
+        "look for leaves only among the branches? The tree itself may be one.",
+        when=every_failure(lambda trial: not trial.args[0].branches),
     ),
 )

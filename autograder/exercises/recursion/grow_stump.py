@@ -5,12 +5,15 @@ from numpy.random import Generator
 from autograder.checking import Case, Exercise, Mistake, case
 from autograder.exercises.grown_trees import NODE_MISTAKES, Limits, tree_fault
 from autograder.exercises.recursion.given_tables import (
+    AT_ZERO,
     CLOSE_CALL,
+    FRACTIONS,
     NUMBER_WINS,
     ONE_NUMBER,
     ONE_TEXT,
     TEXT_WINS,
     UNEVEN,
+    ZERO_THRESHOLD,
 )
 from autograder.exercises.recursion.wiring import LABELS_FROM_ELSEWHERE, WIRING_SLIPS
 from autograder.exercises.tables import random_table, table
@@ -24,7 +27,6 @@ _NOT_SEEN = {
     "first_column_skipped",
     "labels_not_split",
     "last_column_skipped",
-    "names_as_positions",
     "no_question_unchecked",
     "same_rows",
     "splits_pure",
@@ -47,7 +49,9 @@ EXERCISE = Exercise(
         *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN, CLOSE_CALL)),
         case(*table(["no", "yes", "yes", "no"], wind=["weak", "weak", "weak", "strong"])),
         case(*table(["yes", "no", "yes", "yes", "no"], age=[1, 1, 4, 4, 1])),
+        case(*FRACTIONS),
     ],
+    edge_cases=[AT_ZERO],
     generate=_any_table,
     generated=4,
     accept=lambda args, tree, right: tree_fault(args[0], args[1], tree, right, Limits(max_depth=1)),
@@ -57,6 +61,7 @@ EXERCISE = Exercise(
             "Your tree asks a second question. That is the next exercise: in a stump, every "
             "branch ends in a leaf, however mixed its rows are.",
         ),
+        ZERO_THRESHOLD,
         *WIRING_SLIPS,
         *(mistake for mistake in NODE_MISTAKES if mistake.id not in _NOT_SEEN),
         LABELS_FROM_ELSEWHERE,

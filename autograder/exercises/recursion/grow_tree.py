@@ -3,11 +3,14 @@ from numpy.random import Generator
 from autograder.checking import Case, Exercise, Mistake, Trial, Trials, case, raises
 from autograder.exercises.grown_trees import GROWING_MISTAKES, Limits, Place, places, tree_fault
 from autograder.exercises.grown_trees.crashes import rows_of
+from autograder.exercises.grown_trees.mistakes import OWN_DEPTH_LIMIT, VERY_DEEP
 from autograder.exercises.grown_trees.problems import first_problem
 from autograder.exercises.recursion.given_tables import (
     ALIKE,
+    AT_ZERO,
     CLOSE_CALL,
     CUT_TWICE,
+    FRACTIONS,
     NUMBER_WINS,
     ONE_NUMBER,
     ONE_TEXT,
@@ -16,6 +19,7 @@ from autograder.exercises.recursion.given_tables import (
     UNEVEN,
     XOR,
     XOR_AND_CONSTANT,
+    ZERO_THRESHOLD,
 )
 from autograder.exercises.recursion.wiring import WIRING_SLIPS
 from autograder.exercises.tables import random_table, table
@@ -108,7 +112,7 @@ EXERCISE = Exercise(
     examples=[
         case(*table(["pass", "pass"], hours=[1, 4])),
         *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, CUT_TWICE, UNEVEN)),
-        *(case(*t) for t in (NUMBER_WINS, SHARED_QUESTION, CLOSE_CALL)),
+        *(case(*t) for t in (NUMBER_WINS, SHARED_QUESTION, CLOSE_CALL, FRACTIONS)),
         case(*table([0, 1, 0, 1, 0, 1], age=[1, 4, 7, 10, 13, 16])),
     ],
     edge_cases=[
@@ -123,11 +127,20 @@ EXERCISE = Exercise(
             *table(["yes", "no"], wind=["weak", "weak"]),
             note="rows that are alike, with labels that tie",
         ),
+        AT_ZERO,
+        case(*table([0, 1] * 6, age=range(12)), note=VERY_DEEP),
     ],
     generate=_any_table,
     generated=3,
     accept=lambda args, tree, right: tree_fault(args[0], args[1], tree, right),
-    mistakes=[*WIRING_SLIPS, _ROUND_BRACKETS, *GROWING_MISTAKES, *_STOPPING_SLIPS],
+    mistakes=[
+        ZERO_THRESHOLD,
+        OWN_DEPTH_LIMIT,
+        *WIRING_SLIPS,
+        _ROUND_BRACKETS,
+        *GROWING_MISTAKES,
+        *_STOPPING_SLIPS,
+    ],
     hints=[
         "A stump gives up on each branch and puts a leaf there. But a branch's rows are a table "
         "too, and you are writing the function that turns any table into a tree.",

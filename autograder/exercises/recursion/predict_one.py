@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from numpy.random import Generator
@@ -12,6 +13,7 @@ from autograder.checking import (
     always,
     case,
     every_failure,
+    gives,
     only_raises,
     raised,
     raises,
@@ -22,6 +24,7 @@ from autograder.exercises.recursion.given_trees import (
     COLOUR,
     FROST,
     HOURS,
+    LADDER,
     LEAF,
     OUTLOOK,
     WALKING_SLIPS,
@@ -54,6 +57,10 @@ def _choosing(number_key: Callable[[Node, float], Any]) -> Callable[[Node, Row],
 
 def _at_least(node: Node, value: float) -> bool:
     return branch_key(node, {node.feature: value})
+
+
+def _label_after(tree: Node, row: Row, steps: int) -> Any:
+    return decision_path(tree, row)[: steps + 1][-1].label
 
 
 def _path(trial: Trial) -> list[Node]:
@@ -97,6 +104,7 @@ EXERCISE = Exercise(
         case(AGES, {"age": 3, "hours": 1}),
         case(AGES, {"age": 8, "hours": 4}),
         case(COLOUR, {"colour": "green", "age": 1, "shape": "flat"}),
+        case(LADDER, {"km": 7}),
     ],
     edge_cases=[
         case(HOURS, {"hours": 4.5}, note="a value equal to the threshold"),
@@ -126,7 +134,16 @@ EXERCISE = Exercise(
             "one_step_only",
             "You follow one branch and stop. What you find there may be another question: keep "
             "going for as long as the node has branches.",
-            like=lambda tree, row: decision_path(tree, row)[:2][-1].label,
+            like=partial(_label_after, steps=1),
+        ),
+        Mistake(
+            "steps_run_out",
+            "Short walks are right, and a long one ends early. No number of steps is enough for "
+            "every tree, and a feature can be asked about again: go on until the walk ends.",
+            when=gives(
+                lambda tree, row: _label_after(tree, row, len(row)),
+                *(partial(_label_after, steps=steps) for steps in range(2, 6)),
+            ),
         ),
         Mistake(
             "one_step_short",

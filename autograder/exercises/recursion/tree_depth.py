@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from functools import reduce
 
-from autograder.checking import Exercise, Mistake, raises
+from autograder.checking import Exercise, Mistake, gives, raises
 from autograder.exercises.recursion.given_trees import SHAPES, VISITING_SLIPS, any_tree
 from dtree_ref import Node, count_leaves, tree_depth
 
@@ -11,6 +11,13 @@ def _combining(combine: Callable[[list[int]], int]) -> Callable[[Node], int]:
 
     def version(tree: Node) -> int:
         return combine(list(map(version, tree.branches.values()))) if tree.branches else 0
+
+    return version
+
+
+def _following(size: Callable[[Node], int]) -> Callable[[Node], int]:
+    def version(tree: Node) -> int:
+        return 1 + version(max(tree.branches.values(), key=size)) if tree.branches else 0
 
     return version
 
@@ -100,6 +107,18 @@ EXERCISE = Exercise(
             "You add 1 for each branch of a node. The node asks one question however many "
             "branches it has, so add it once, outside the loop.",
             like=_combining(lambda depths: reduce(lambda a, b: 1 + max(a, b), depths, 0)),
+        ),
+        Mistake(
+            "count_shared_by_branches",
+            "Each branch of a node is counted as one deeper than the branch before it. Does your "
+            "count go up inside the loop? All the branches of a node are at the same depth.",
+            like=_combining(lambda depths: max(i + d for i, d in enumerate(depths, start=1))),
+        ),
+        Mistake(
+            "biggest_branch_followed",
+            "You follow the branch that looks biggest, and a wide branch can be shallow. Find the "
+            "depth of every branch before you choose.",
+            when=gives(_following(count_leaves), _following(lambda node: len(node.branches))),
         ),
         Mistake(
             "text_node_as_leaf",

@@ -1,7 +1,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from autograder.checking import Exercise, Fault, Mistake, Trial, Trials, every_failure, raises, same
+from autograder.checking import (
+    Exercise,
+    Fault,
+    Mistake,
+    Trial,
+    Trials,
+    every_failure,
+    only_raises,
+    raises,
+    same,
+)
 from autograder.checking.showing import show
 from autograder.exercises.recursion.given_trees import SHAPES, VISITING_SLIPS, any_tree
 from dtree_ref import Node, describe_branch, tree_rules
@@ -57,11 +67,20 @@ def _has_all_nodes(trial: Trial) -> bool:
 
 
 def _conditions_leak(trial: Trial) -> bool:
-    """The leaves are right, but some have conditions from other paths, or have lost them all."""
+    """The leaves are right, but some have conditions from other paths."""
     pairs = list(zip(trial.returned, trial.expected, strict=True))
-    return all(
+    return any(len(theirs[0]) > len(ours[0]) for theirs, ours in pairs) and all(
         isinstance(theirs[0], list) and theirs[1] == ours[1] and set(theirs[0]) >= set(ours[0])
         for theirs, ours in pairs
+    )
+
+
+def _has_own_words(trial: Trial) -> bool:
+    """Each rule has the right label and number of conditions, but some are newly worded."""
+    theirs = [(len(conditions), label) for conditions, label in trial.returned]
+    known = {text for conditions, _ in trial.expected for text in conditions}
+    return theirs == [(len(conditions), label) for conditions, label in trial.expected] and any(
+        text not in known for conditions, _ in trial.returned for text in conditions
     )
 
 
@@ -189,7 +208,7 @@ EXERCISE = Exercise(
             "branch can have several: is each of them added, inside the loop over them?",
             when=every_failure(
                 lambda t: (
-                    len(t.returned) == len(t.args[0].branches)
+                    len(t.returned) == len(t.args[0].branches) > 0
                     and all(rule in t.expected for rule in t.returned)
                 )
             ),
@@ -205,6 +224,12 @@ EXERCISE = Exercise(
             "Your conditions are the branches' bare keys, which do not say what was asked. "
             "`describe_branch` puts a node and a key into words.",
             like=_wording(lambda node, key: key),
+        ),
+        Mistake(
+            "own_wording",
+            "Your rules have the right labels and lengths, but not the right words. Take each "
+            "condition from `describe_branch`, given the node that asks and the branch's key.",
+            when=every_failure(_has_own_words),
         ),
         Mistake(
             "old_rules_kept",
@@ -236,7 +261,7 @@ EXERCISE = Exercise(
             when=lambda trials: (
                 trials[0].fault is not None
                 and trials[0].outcome.finished
-                and raises(r"(ValueError|TypeError): .*unpack")(trials[1:])
+                and only_raises(r"(ValueError|TypeError): .*unpack")(trials[1:])
             ),
         ),
         Mistake(

@@ -142,6 +142,12 @@ WRONG = slips(
 )
 WRONG += slips(
     "best_question",
+    ("zero_threshold", SEARCH, "(name, cut)", "(name, cut or None)"),
+    ("threshold_rounded", SEARCH, "(name, cut)", "(name, cut and round(cut, 2))"),
+    ("gains_rounded", SEARCH, "gain > top", "(gain := round(gain, 2)) > top"),
+    ("gains_rounded", SEARCH, "gain > top", "(gain := round(gain, 2)) >= top"),
+    ("row_by_index", SEARCH, "is_number_column(column)", "not isinstance(column[0], str)"),
+    ("floats_as_text", SEARCH, "is_number_column(column)", "column.dtype == int"),
     ("table_for_column", SEARCH, "best_threshold(column", "best_threshold(X"),
     ("column_by_number", SEARCH, "X.columns", "range(len(X.columns))"),
 )

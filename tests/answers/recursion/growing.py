@@ -198,6 +198,16 @@ WRONG = slips(
     ("same_branch_twice", MASKS, "False: column <", "False: column >="),
     ("sides_swapped", MASKS, "{True:", "{not True:", ", False:", ", not False:"),
     ("rows_never_shrink", MASKS, "column == value", "column == column"),
+    (
+        "own_depth_limit",
+        TREE,
+        "(X, y):",
+        "(X, y, left=10):",
+        NONE,
+        NONE + " or left == 0",
+        "y[rows])",
+        "y[rows], left - 1)",
+    ),
     ("stops_at_few_rows", TREE, NONE, NONE + " or len(y) <= 2"),
     ("argument_changed", TREE, "    if entropy", "    X.index = range(len(X))\n    if entropy"),
 )

@@ -177,7 +177,32 @@ for name, source, leaf, end in (
     )
 WRONG += slips(
     "tree_depth",
+    ("count_shared_by_branches", DEPTH, "tree_depth(child)", "tree_depth(child) + len(depths)"),
+    ("biggest_branch_followed", DEPTH, CHILDREN, f"[max({CHILDREN}, key=count_leaves)]"),
+    (
+        "lone_leaf",
+        DEPTH,
+        "return 0",
+        "return 1",
+        "tree_depth(child)",
+        "tree_depth(child) if child.branches else 0",
+    ),
     ("leaves_below_counted", DEPTH, "tree_depth(child)", "count_leaves(child)"),
     ("max_of_one_number", DEPTH, "tree_depth(child)", "max(tree_depth(child))"),
 )
-WRONG += slips("tree_rules", ("conditions_are_none", INSERTED, INSERT, f"conditions = {INSERT}"))
+WRONG += slips(
+    "tree_rules",
+    ("conditions_are_none", INSERTED, INSERT, f"conditions = {INSERT}"),
+    ("own_wording", INSERTED, "describe_branch(tree, key)", "f'{tree.feature} is {key}'"),
+    (
+        "lone_leaf",
+        INSERTED,
+        "[([], tree.label)]",
+        "[]",
+        "in tree_rules(tree.branches[key]):",
+        "in tree_rules(tree.branches[key]) or [([], tree.branches[key].label)]:",
+    ),
+)
+WRONG += slips(
+    "count_leaves", ("lone_leaf", COUNT, "return 1", "return 0", "(child)", "(child) or 1")
+)

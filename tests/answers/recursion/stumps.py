@@ -35,6 +35,7 @@ NODE_SLIPS = [
         "split_rows(X, feature, threshold)",
         "split_labels(X[feature, threshold], y)",
     ),
+    ("zero_threshold", ROOT, "Node(majority(y), feature, threshold or None, below)"),
     ("branches_as_threshold", ROOT, "Node(majority(y), feature, below)"),
     (
         "whole_table_compared",
@@ -73,6 +74,7 @@ LABEL_SLIPS = [
     ("minority_label", "min(set(y), key=list(y).count)"),
     ("label_by_order", "max(Counter(y.tolist()))"),
     ("label_is_number", "np.unique(y, return_counts=True)[1].argmax()"),
+    ("label_as_text", "str(max(sorted(set(y)), key=list(y).count))"),
     ("label_is_collection", "pd.Series(y).mode()"),
 ]
 
@@ -116,6 +118,7 @@ WRONG = slips(
     ("label_from_above", STUMP, "y[rows]", "y"),
     ("label_not_from_y", STUMP, "y[rows]", "rows"),
     ("label_not_from_y", STUMP, "y[rows]", "X[feature].iloc[rows]"),
+    ("names_as_positions", STUMP, "y[rows]", "y[X.index[rows]]"),
     ("label_is_key", STUMP, LEAF, "Node(key)"),
     ("positions_as_names", STUMP, "y[rows]", "X[rows]"),
     ("array_as_condition", STUMP, "        below[key]", "        if rows: below[key]"),

@@ -150,7 +150,25 @@ WRONG += slips(
         "here = tree",
         "here, key = tree, tree.label",
     ),
+    (
+        "steps_run_out",
+        LOOP,
+        "while here.feature is not None:",
+        "for _ in row:\n        if not here.branches: break",
+    ),
     ("container_called", LOOP, "here.branches[key]", "here.branches(key)"),
     ("method_not_called", LOOP, "in here.branches:", "in list(here.branches.keys):"),
     ("row_is_a_dict", LOOP, "choose_branch(here, row)", "choose_branch(row, here)"),
+)
+WRONG += slips(
+    "choose_branch",
+    ("fraction_dropped", CHOOSE, "< node.threshold", "< int(node.threshold)"),
+    ("fraction_dropped", CHOOSE, "if row[node.feature]", "if int(row[node.feature])"),
+    ("some_numbers_as_text", CHOOSE, "node.threshold is not None", "type(node.threshold) is float"),
+    (
+        "some_numbers_as_text",
+        CHOOSE,
+        "node.threshold is not None",
+        "type(row[node.feature]) is int",
+    ),
 )
