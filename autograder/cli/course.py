@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from autograder.cli.shared import Lesson, open_lesson, progress
+from autograder.errors import UserError
 
 app = typer.Typer()
 _PANEL = "Teaching"
@@ -46,6 +47,12 @@ def grade(
         typer.Option(min=1, metavar="N", help="How many to run at once; default: one a core."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged work again.")] = False,
+    by_hand: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="STUDENT", help="Mark their failed work in Formgrader. May be repeated."
+        ),
+    ] = None,
     unconfined: Annotated[
         bool, typer.Option("--unconfined", help="Run students' code with all your own rights.")
     ] = False,
@@ -60,10 +67,20 @@ def grade(
     from autograder.teaching.summary import summarise
 
     course, lesson = open_lesson(lesson)
+    if strangers := sorted(set(by_hand or ()) - set(course.submitters(lesson))):
+        raise UserError(
+            f"{strangers[0]!r} has no work in {lesson}. Give an id that `dtree grade` lists."
+        )
     sandbox = replace(sandbox_of(course), confined=False) if unconfined else sandbox_of(course)
     with cluster_workers(scheduler) if scheduler else local_workers(jobs, sandbox) as workers:
         track = partial(progress, "Grading")
         run = grade_class(
-            course, lesson, force=force, sandbox=sandbox, workers=workers, track=track
+            course,
+            lesson,
+            force=force,
+            by_hand=by_hand or (),
+            sandbox=sandbox,
+            workers=workers,
+            track=track,
         )
     print(*summarise(lesson, run, standings(course, lesson)), sep="\n")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.shared import Lesson, open_lesson, progress
+from autograder.cli.shared import Lesson, Output, open_lesson, progress, write
 from autograder.errors import UserError
 
 if TYPE_CHECKING:
@@ -62,9 +62,7 @@ def export(
     column: Annotated[
         str, typer.Option(metavar="NAME", help="Its column, if not named for the lesson.")
     ] = "",
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")
-    ] = None,
+    output: Output = None,
     scale: Annotated[bool, typer.Option(help="Scale marks to what the column is out of.")] = True,
     allow_untimed: Annotated[
         bool,
@@ -89,6 +87,10 @@ def export(
     account: list[str] = []
     if into:
         book, students = read_gradebook(into), exporting.students_of(course, marks)
+        if output and output.exists() and output.samefile(into):
+            raise UserError(
+                f"{output} is your own gradebook, which is never changed. Give -o a new name."
+            )
         at, ledger = find_column(book, lesson, column), read_ledger(course, lesson)
         filled = fill(book, at, marks, students, ledger, scale=scale, held=untimed.held)
         data = filled.data
@@ -100,8 +102,7 @@ def export(
     if into or untimed.held:
         account += tell_lateness(marks, untimed)
     if output:
-        exporting.write_marks(output, data, into)
-        account.append(f"Wrote {output}.")
+        account.append(write(output, data))
     else:
         typer.echo(data, nl=False)
     _say(account, err=True)

@@ -6,14 +6,11 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.shared import Lesson, open_lesson, progress
+from autograder.cli.shared import Lesson, Output, open_lesson, progress, write
 from autograder.errors import UserError
 
 app = typer.Typer()
 _PANEL = "Teaching"
-Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")
-]
 
 
 class Visibility(StrEnum):
@@ -39,7 +36,7 @@ def feedback(
         raise UserError(f"No work on {lesson} has been graded. Run `dtree grade {lesson}`.")
     print(*tell_feedback(lesson, written), sep="\n")
     if archive:
-        _write(archive, feedback_zip(course, lesson, written.pages))
+        print(write(archive, feedback_zip(course, lesson, written.pages)))
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -51,7 +48,7 @@ def report(lesson: Lesson, output: Output = None) -> None:
     found = class_report(course, lesson)
     for topic in found.topics:
         print(f"Teach again: {topic.part.name}, missed by {topic.missed} of {topic.marked}.")
-    _write(output or course.root / "reports" / f"{lesson}.html", report_page(found))
+    print(write(output or course.root / "reports" / f"{lesson}.html", report_page(found)))
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -68,19 +65,8 @@ def gradescope(
 
     course, lesson = open_lesson(lesson)
     built = autograder_zip(course, lesson, visibility.value)
-    _write(output or course.root / "gradescope" / f"{lesson}.zip", built.data)
+    print(write(output or course.root / "gradescope" / f"{lesson}.zip", built.data))
     print("Upload it under Configure Autograder, and show it to no student: it holds the seed.")
     print(f"Set Autograder Points to {number(built.points)}.")
     for name, points in built.by_hand.items():
         print(f"Enable manual grading, and add {name} to the outline, out of {number(points)}.")
-
-
-def _write(path: Path, data: bytes) -> None:
-    from autograder.teaching.saving import save
-
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        save(path, data)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Give another name.") from None
-    print(f"Wrote {path}.")

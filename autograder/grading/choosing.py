@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from autograder.grading.files import Submission
+from autograder.grading.files import SECRET_FILE, TIMESTAMP_FILE, Submission
 from autograder.grading.master import Master
 from autograder.grading.reading import Notebook, Unreadable, looks_like_notebook, read_notebook
 from autograder.grading.rebuilding import Rebuilt, rebuild
 
 MAX_NOTEBOOKS = 12
-_NBGRADERS_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
 class NothingToGrade(Exception):
@@ -81,5 +80,5 @@ def _holds_answers(rebuilt: Rebuilt) -> bool:
 
 
 def _no_notebook(submission: Submission) -> str:
-    others = [name for name in submission.files if name not in _NBGRADERS_FILES]
+    others = [name for name in submission.files if name not in (TIMESTAMP_FILE, SECRET_FILE)]
     return "No notebook was handed in" + (f", only {', '.join(others[:3])}." if others else ".")

@@ -11,6 +11,8 @@ MAX_FILE_MB = 20
 MAX_TOTAL_MB = 50
 MAX_ENTRIES = 500
 MAX_DEPTH = 5
+# nbgrader's exchange puts these beside the work.
+TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
 _CLUTTER = {".ipynb_checkpoints", "__pycache__", "__MACOSX", ".git", ".venv", ".DS_Store"}
 _OPEN_FLAGS = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -67,7 +69,7 @@ def _entries(folder: Path, depth: int) -> Iterator[Path]:
         entries = [p for p in folder.iterdir() if p.name not in _CLUTTER and p.name[:2] != "._"]
     except OSError:
         return
-    entries.sort(key=lambda p: (p.name != "timestamp.txt", p.suffix.lower() != ".ipynb", p.name))
+    entries.sort(key=lambda p: (p.name != TIMESTAMP_FILE, p.suffix.lower() != ".ipynb", p.name))
     yield from entries
     for entry in entries:
         if depth < MAX_DEPTH and not entry.is_symlink() and entry.is_dir():

@@ -1,6 +1,5 @@
 """Make `nbgrader autograde` and Formgrader's button grade as `dtree grade` does."""
 
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from traitlets import Bool
 
 from autograder.errors import UserError
 from autograder.teaching.coordinator import gradable, grade_class
-from autograder.teaching.course import CONFIG_FILE, Course, open_course
+from autograder.teaching.course import CONFIG_FILE, Course, matches, open_course
 from autograder.teaching.marks import standings
 
 
@@ -35,7 +34,7 @@ class ConfinedGrading(NotebookExporter):
             config.merge(getattr(parent.parent, "cli_config", {}))
             course = Course(parent.coursedir, config)
             for lesson in course.lessons():
-                if _matches(lesson, parent.coursedir.assignment_id):
+                if matches(lesson, parent.coursedir.assignment_id):
                     _grade(course, lesson, parent)
         except UserError as error:
             parent.log.error("%s", error)
@@ -43,7 +42,7 @@ class ConfinedGrading(NotebookExporter):
 
 
 def _grade(course: Course, lesson: str, autograde: Autograde) -> None:
-    students = [s for s in gradable(course, lesson) if _matches(s, course.directory.student_id)]
+    students = [s for s in gradable(course, lesson) if matches(s, course.directory.student_id)]
     if not autograde.create_student:
         with course.gradebook() as gradebook:
             strangers = set(students) - {student.id for student in gradebook.students}
@@ -59,7 +58,3 @@ def _grade(course: Course, lesson: str, autograde: Autograde) -> None:
     # Formgrader's button grades one student, and would otherwise announce a success.
     if not run.unchanged and {standing.status for standing in graded} == {"failed"}:
         raise UserError("Nothing could be graded.")
-
-
-def _matches(name: str, pattern: str) -> bool:
-    return name == pattern or fnmatchcase(name, pattern)

@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import chdir, nullcontext
 from dataclasses import dataclass, fields, replace
 
@@ -53,11 +53,15 @@ def grade_class(
     *,
     students: list[str] | None = None,
     force: bool = False,
+    by_hand: Collection[str] = (),
     sandbox: Sandbox | None = None,
     workers: Workers | None = None,
     track: Track = iter,
 ) -> Run:
-    """Grade what is new, changed or failed, or with `force` everything."""
+    """Grade what is new, changed or failed, or with `force` everything.
+
+    If the work of a student in `by_hand` fails, Formgrader offers it for marking all the same.
+    """
     sandbox = sandbox or sandbox_of(course)
     _require_privacy(course, sandbox)
     with (
@@ -68,7 +72,7 @@ def grade_class(
             grading = _Grading(course, lesson, gradebook, sandbox)
             students = gradable(course, lesson) if students is None else students
             due = students if force else grading.due(students)
-            grading.store(grading.results(track(due), pool))
+            grading.store(grading.results(track(due), pool, by_hand))
         store_penalties(course, lesson)
     return Run(due, sorted(set(students) - set(due)))
 
@@ -92,7 +96,9 @@ class _Grading:
             return False
         return record.submission_digest == self.course.submission(self.lesson, student).digest
 
-    def results(self, students: Iterable[str], workers: Workers) -> Iterator[Graded]:
+    def results(
+        self, students: Iterable[str], workers: Workers, by_hand: Collection[str]
+    ) -> Iterator[Graded]:
         waiting: dict[str, tuple[Submission, dict[Master, Result]]] = {}
 
         def work() -> Iterator[tuple[tuple[str, Master], Submission, Master]]:
@@ -108,7 +114,15 @@ class _Grading:
             if len(results) == len(self.masters):
                 del waiting[student]
                 in_order = {master: results[master] for master in self.masters}
-                yield graded(self.course, self.lesson, student, submission, in_order, self.digest)
+                yield graded(
+                    self.course,
+                    self.lesson,
+                    student,
+                    submission,
+                    in_order,
+                    self.digest,
+                    student in by_hand,
+                )
 
     def part_for(self, master: Master, submission: Submission) -> Submission:
         others = {f"{other.name}.ipynb" for other in self.masters if other is not master}
@@ -128,8 +142,7 @@ class _Grading:
 
 def gradable(course: Course, lesson: str) -> list[str]:
     """A folder's name must be text to be an id in the gradebook."""
-    excluded = course.directory.student_id_exclude.split(",")
-    return [s for s in course.submitters(lesson) if s not in excluded and s == printable(s)]
+    return [s for s in course.submitters(lesson) if not course.excludes(s) and s == printable(s)]
 
 
 def _require_privacy(course: Course, sandbox: Sandbox) -> None:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -58,6 +59,9 @@ class Course:
     def autograded(self, lesson: str, student: str) -> Path:
         return self._folder(self.directory.autograded_directory, student, lesson)
 
+    def failed(self, lesson: str, student: str) -> Path:
+        return self._folder("failed", student, lesson)
+
     def feedback(self, lesson: str, student: str) -> Path:
         return self._folder(self.directory.feedback_directory, student, lesson)
 
@@ -71,6 +75,9 @@ class Course:
     def submitters(self, lesson: str) -> list[str]:
         """The students who have a folder for the lesson in submitted/."""
         return _names_at(self.submitted(lesson, _SLOT))
+
+    def excludes(self, student: str) -> bool:
+        return student in self.directory.student_id_exclude.split(",")
 
     def submission(self, lesson: str, student: str) -> Submission:
         folder = self.submitted(lesson, student)
@@ -132,6 +139,11 @@ def open_course(folder: Path | None = None) -> Course:
             config.merge(_settings_in(place / CONFIG_FILE))
     config.CourseDirectory.root = str(root / config.CourseDirectory.root)
     return Course(CourseDirectory(config=config), config)
+
+
+def matches(name: str, pattern: str) -> bool:
+    """As nbgrader's commands choose lessons and students."""
+    return name == pattern or fnmatchcase(name, pattern)
 
 
 def _settings_in(path: Path) -> Config:

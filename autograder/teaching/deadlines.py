@@ -9,11 +9,11 @@ from sqlalchemy import select
 
 from autograder.errors import UserError
 from autograder.teaching.course import Course
-from autograder.teaching.lms.placing import is_touched
 from autograder.teaching.lms.stamps import update_stamps
 from autograder.teaching.marks import find_assignment, store_penalties
 from autograder.teaching.roster import Student, enrol, enrolled
 from autograder.teaching.sheets import name_keys, squeeze
+from autograder.teaching.tables import remove_submissions
 from autograder.teaching.times import read_deadline, read_length, show_time
 from autograder.teaching.zones import read_zones, write_zones
 
@@ -66,15 +66,30 @@ def set_extension(course: Course, lesson: str, who: str, until: str) -> str:
             submitters = course.submitters(lesson)
             student = _find_student(who, enrolled(gradebook), submitters)
             enrol(gradebook, [Student(student)])
-            # nbgrader keeps an extension on the submission, so one is opened ahead of the work.
-            with gradebook.db.no_autoflush:
-                submission = gradebook.update_or_create_submission(lesson, student)
+            submission = _submission_for_extension(gradebook, lesson, student)
             submission.extension = extension or None
+            gradebook.db.flush()
+            if not submission.notebooks:
+                remove_submissions(gradebook.db, [submission.id])
             gradebook.db.commit()
-            if not extension and student not in submitters and not is_touched(submission):
-                gradebook.remove_submission(lesson, student)
         store_penalties(course, lesson)
     return student
+
+
+def _submission_for_extension(
+    gradebook: api.Gradebook, lesson: str, student: str
+) -> api.SubmittedAssignment:
+    """nbgrader keeps an extension on the submission, so one is opened ahead of the work.
+
+    It has no notebooks until then, or Formgrader would show a score of 0.
+    """
+    try:
+        return gradebook.find_submission(lesson, student)
+    except api.MissingEntry:
+        key = find_assignment(gradebook, lesson).id
+        opened = api.SubmittedAssignment(assignment_id=key, student_id=student)
+        gradebook.db.add(opened)
+        return opened
 
 
 def _read_extension(until: str, lesson: str, deadline: Deadline) -> timedelta:

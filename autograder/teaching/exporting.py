@@ -7,7 +7,6 @@ from io import StringIO
 from itertools import count
 from pathlib import Path
 
-from autograder.errors import UserError
 from autograder.teaching.course import Course
 from autograder.teaching.lms.filling import show_number
 from autograder.teaching.marks import Standing, standings, store_penalties
@@ -58,14 +57,3 @@ def name_for_copy(gradebook: Path, lesson: str) -> Path:
     endings = (f"-{number}" if number > 1 else "" for number in count(1))
     names = (Path(f"{gradebook.stem}-{lesson}{ending}{gradebook.suffix}") for ending in endings)
     return next(name for name in names if not name.exists())
-
-
-def write_marks(path: Path, data: bytes, original: Path | None = None) -> None:
-    if original and path.exists() and path.samefile(original):
-        raise UserError(
-            f"{path} is your own gradebook, which is never changed. Give -o a new name."
-        )
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Give -o another name.") from None

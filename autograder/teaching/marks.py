@@ -110,7 +110,7 @@ def _standing(
     marked_by_hand = bool(notebooks) and not unmarked
     if not (record or submitted or marked_by_hand):
         return Standing(student, "missing", max_score)
-    if submitted and not (record and notebooks):
+    if submitted and not (record and (notebooks or record.failure)):
         return Standing(student, "failed", max_score, notes=[_ungraded("This", lesson)])
     if record and submitted and record.submission_digest != _digest(course, lesson, student):
         return Standing(student, "failed", max_score, notes=[_ungraded("A newer", lesson)])

@@ -2,27 +2,31 @@
 
 The gradebook is committed first and a submission's record is written last. So a run that is killed
 between them leaves that submission looking ungraded, and the next run does it again.
+
+nbgrader adds up unmarked cells to 0. So failed work is left out of both, as nbgrader leaves out its
+own failures, until the instructor asks to mark it by hand.
 """
 
 import json
+import shutil
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
+from itertools import product
 from typing import Any
 
 from nbgrader import api
 from nbgrader.utils import parse_utc
 from sqlalchemy import Boolean, Float, bindparam, case, insert, select, update
 
-from autograder.grading.files import Submission
+from autograder.grading.files import SECRET_FILE, TIMESTAMP_FILE, Submission
 from autograder.grading.master import Master
 from autograder.grading.results import Mark, Result
 from autograder.teaching.course import Course
 from autograder.teaching.marks import find_assignment
-from autograder.teaching.records import RECORD_FILE, Record, read_record
+from autograder.teaching.records import RECORD_FILE, Record, read_record, record_folder
 from autograder.teaching.saving import save
+from autograder.teaching.tables import marked_by_hand, remove_submissions
 
-_TIMESTAMP, _SECRET = "timestamp.txt", "submission_secret.txt"
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
 
 Row = dict[str, Any]
@@ -37,6 +41,7 @@ class Graded:
     timestamp: datetime | None
     changed: set[tuple[str, str]]  # the notebooks and cells whose answers are not those last graded
     files: dict[str, bytes]
+    in_formgrader: bool
 
 
 def graded(
@@ -46,6 +51,7 @@ def graded(
     submission: Submission,
     results: dict[Master, Result],
     grader_digest: str,
+    by_hand: bool = False,
 ) -> Graded:
     timestamp, notes = _timestamp(submission)
     record = Record(
@@ -56,22 +62,30 @@ def graded(
         grader_digest,
     )
     # Nothing else of the student's is copied, since Formgrader serves what is in this folder.
-    passed_on = [_SECRET, _TIMESTAMP] if timestamp else [_SECRET]
+    passed_on = [SECRET_FILE, TIMESTAMP_FILE] if timestamp else [SECRET_FILE]
     files = {name: submission.files[name] for name in passed_on if name in submission.files}
-    for master, result in results.items():
+    before = read_record(course, lesson, student)
+    was_by_hand = (
+        before is not None
+        and bool(before.failure)
+        and before.submission_digest == submission.digest
+        and record_folder(course, lesson, student) == course.autograded(lesson, student)
+    )
+    in_formgrader = by_hand or was_by_hand or not record.failure
+    for master, result in results.items() if in_formgrader else ():
         files |= {n: data for n, data in master.files.items() if n.lower().endswith(_PICTURES)}
         files[f"{master.name}.ipynb"] = json.dumps(result.notebook).encode()
-    changed = _changed(read_record(course, lesson, student), record, list(results))
-    return Graded(student, record, timestamp, changed, files)
+    changed = _changed(before, record, list(results))
+    return Graded(student, record, timestamp, changed, files, in_formgrader)
 
 
 def _timestamp(submission: Submission) -> tuple[datetime | None, list[str]]:
-    if _TIMESTAMP not in submission.files:
+    if TIMESTAMP_FILE not in submission.files:
         return None, []
     try:
-        return parse_utc(submission.files[_TIMESTAMP][:100].decode().strip()), []
+        return parse_utc(submission.files[TIMESTAMP_FILE][:100].decode().strip()), []
     except (ValueError, OverflowError, TypeError):
-        return None, [f"{_TIMESTAMP} cannot be read, so lateness is unknown and costs nothing."]
+        return None, [f"{TIMESTAMP_FILE} cannot be read, so lateness is unknown and costs nothing."]
 
 
 def _changed(before: Record | None, now: Record, masters: list[Master]) -> set[tuple[str, str]]:
@@ -107,6 +121,24 @@ class Recorder:
         return set(self.db.scalars(query.distinct()))
 
     def store(self, batch: list[Graded]) -> None:
+        students = [one.student for one in batch]
+        known = set(self.db.scalars(select(api.Student.id).where(api.Student.id.in_(students))))
+        self._insert(api.Student, [{"id": student} for student in students if student not in known])
+        withdrawn = self._withdraw([one.student for one in batch if not one.in_formgrader])
+        self._store_marks([one for one in batch if one.student not in withdrawn])
+        self.db.commit()
+        for one in batch:
+            _write_folder(self.course, self.lesson, one)
+
+    def _withdraw(self, failed: list[str]) -> set[str]:
+        """Returns those who now have no marks in the gradebook. Manual marks are never removed."""
+        keys = self._submission_ids(failed)
+        kept = marked_by_hand(self.db, list(keys.values())) if keys else set()
+        if unmarked := [key for key in keys.values() if key not in kept]:
+            remove_submissions(self.db, unmarked)
+        return {student for student in failed if keys.get(student) not in kept}
+
+    def _store_marks(self, batch: list[Graded]) -> None:
         notebook_ids = self._open_submissions(batch)
         grades, comments = [], []
         for one in batch:
@@ -122,53 +154,46 @@ class Recorder:
                     comments.append(where | {"cell": cell, "text": text})
         self._execute(_update_grade(), grades)
         self._execute(_update(api.Comment).values(auto_comment=bindparam("text")), comments)
-        self.db.commit()
-        for one in batch:
-            _write_folder(self.course.autograded(self.lesson, one.student), one)
+
+    def _submission_ids(self, students: list[str]) -> dict[str, str]:
+        submission = api.SubmittedAssignment
+        query = select(submission.student_id, submission.id).where(
+            submission.assignment_id == self.assignment_id, submission.student_id.in_(students)
+        )
+        return dict(map(tuple, self.db.execute(query)))
 
     def _open_submissions(self, batch: list[Graded]) -> dict[tuple[str, str], str]:
         """Add the rows that are missing. Returns submitted notebooks' ids by student and master."""
-        submission, notebook = api.SubmittedAssignment, api.SubmittedNotebook
-        students = [one.student for one in batch]
-        known = set(self.db.scalars(select(api.Student.id).where(api.Student.id.in_(students))))
-        self._insert(api.Student, [{"id": student} for student in students if student not in known])
-        theirs = (
-            submission.assignment_id == self.assignment_id,
-            submission.student_id.in_(students),
-        )
-        opened = set(self.db.scalars(select(submission.student_id).where(*theirs)))
-        self._add_submissions([student for student in students if student not in opened])
+        submission, students = api.SubmittedAssignment, [one.student for one in batch]
+        opened, lesson = self._submission_ids(students), {"assignment_id": self.assignment_id}
+        self._insert(submission, [lesson | {"student_id": s} for s in students if s not in opened])
+        keys = self._submission_ids(students)
         stamp = update(submission.__table__).values(timestamp=bindparam("time"))
         self._execute(
-            stamp.where(theirs[0], submission.student_id == bindparam("student")),
-            [{"student": one.student, "time": one.timestamp} for one in batch],
+            stamp.where(submission.id == bindparam("key")),
+            [{"key": keys[one.student], "time": one.timestamp} for one in batch],
         )
-        query = select(submission.student_id, notebook.notebook_id, notebook.id).where(
-            notebook.assignment_id == submission.id, *theirs
-        )
-        return {(student, master): key for student, master, key in self.db.execute(query)}
+        return self._open_notebooks(keys)
 
-    def _add_submissions(self, students: list[str]) -> None:
-        submissions: list[Row] = []
+    def _open_notebooks(self, keys: dict[str, str]) -> dict[tuple[str, str], str]:
+        notebook, students = api.SubmittedNotebook, {key: student for student, key in keys.items()}
+        query = select(notebook.assignment_id, notebook.notebook_id, notebook.id)
+        rows = self.db.execute(query.where(notebook.assignment_id.in_(students)))
+        found = {(students[key], master): own for key, master, own in rows}
         notebooks: list[Row] = []
         grades: list[Row] = []
         comments: list[Row] = []
-        for student in students:
-            key = api.new_uuid()
-            submissions.append(
-                {"id": key, "assignment_id": self.assignment_id, "student_id": student}
-            )
-            for name, master in self.notebook_ids.items():
-                row = {"notebook_id": api.new_uuid()}
-                notebooks.append(
-                    {"id": row["notebook_id"], "assignment_id": key, "notebook_id": master}
-                )
+        for (student, key), (name, master) in product(keys.items(), self.notebook_ids.items()):
+            if (student, master) not in found:
+                own = found[student, master] = api.new_uuid()
+                notebooks.append({"id": own, "assignment_id": key, "notebook_id": master})
+                row = {"notebook_id": own}
                 grades += [row | {"cell_id": cell} for cell in self.grade_cells[name].values()]
                 comments += [row | {"cell_id": cell} for cell in self.comment_cells[name].values()]
-        self._insert(api.SubmittedAssignment, submissions)
-        self._insert(api.SubmittedNotebook, notebooks)
+        self._insert(notebook, notebooks)
         self._insert(api.Grade, grades)
         self._insert(api.Comment, comments)
+        return found
 
     def _insert(self, model: Any, rows: list[Row]) -> None:
         self._execute(insert(model.__table__), rows)
@@ -204,8 +229,13 @@ def _comment(mark: Mark | None) -> str | None:
     return "No response." if mark and mark.credit == 0 else None
 
 
-def _write_folder(folder: Path, one: Graded) -> None:
-    for name in {_TIMESTAMP, _SECRET} - one.files.keys():
+def _write_folder(course: Course, lesson: str, one: Graded) -> None:
+    places = course.failed(lesson, one.student), course.autograded(lesson, one.student)
+    outdated, folder = places if one.in_formgrader else places[::-1]
+    if outdated.exists():
+        shutil.rmtree(outdated)
+    notebooks = {path.name for path in folder.glob("*.ipynb")}
+    for name in {TIMESTAMP_FILE, SECRET_FILE, *notebooks} - one.files.keys():
         (folder / name).unlink(missing_ok=True)
     for name, data in {**one.files, RECORD_FILE: one.record.to_json().encode()}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,11 @@
-"""What grading found in one submission, kept beside its notebook in autograded/."""
+"""What grading found in one submission, kept beside its notebook in autograded/.
+
+Formgrader gives a score to whatever is in that folder, so a failure's record is kept in failed/.
+"""
 
 import json
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.grading.results import Mark
@@ -25,9 +29,14 @@ class Record:
         return json.dumps({"version": VERSION, **vars(self), "marks": [*map(asdict, self.marks)]})
 
 
+def record_folder(course: Course, lesson: str, student: str) -> Path:
+    graded = course.autograded(lesson, student)
+    return graded if (graded / RECORD_FILE).exists() else course.failed(lesson, student)
+
+
 def read_record(course: Course, lesson: str, student: str) -> Record | None:
     """None if the submission has not been graded, or its record is damaged."""
-    path = course.autograded(lesson, student) / RECORD_FILE
+    path = record_folder(course, lesson, student) / RECORD_FILE
     try:
         stored = json.loads(path.read_bytes())
         if stored.pop("version") > VERSION:

@@ -5,6 +5,9 @@ from pathlib import Path
 
 
 def save(path: Path, data: bytes) -> None:
+    if path.exists() and not path.is_file():  # a device or a pipe must stay one
+        path.write_bytes(data)
+        return
     path = path.resolve()
     partial = path.with_name(f".{path.name}.partial")
     partial.write_bytes(data)

@@ -25,9 +25,14 @@ def summarise(lesson: str, run: Run, standings: list[Standing]) -> list[str]:
     unchanged = f", and {len(run.unchanged)} had not changed" if run.unchanged else ""
     totals = ", ".join(f"{counts[key]} {words}" for key, words in _STATUSES.items() if counts[key])
     failed = [f"{s.student}: {s.notes[0]}" for s in standings if s.status == "failed"]
+    by_hand = (
+        f"Ask for it again, or run `dtree grade {lesson} --by-hand STUDENT` "
+        "and then give each part a score in Formgrader."
+    )
     return [
         f"{lesson}: {len(run.graded)} marked in this run{unchanged}. In all: {totals}.",
         *_section("Could not be graded, so there is no score:", failed, len(failed)),
+        *([by_hand] if failed else []),
         *_section("Graded after repairs:", _repairs(standings), _MAX_LISTED),
         *_names(_TO_MARK, standings, "needs_marking"),
         *_names("Nothing handed in:", standings, "missing"),

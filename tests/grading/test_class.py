@@ -20,6 +20,7 @@ from autograder.grading.workers import Workers
 from autograder.teaching import coordinator, recording
 from autograder.teaching.course import CONFIG_FILE, SEED_FILE, open_course
 from autograder.teaching.creating import create_course
+from autograder.teaching.deadlines import deadline_of, set_due_date, set_extension
 from autograder.teaching.marks import standings
 from autograder.teaching.records import RECORD_FILE, read_record
 from tests.courses import LESSON, blank, mark_by_hand, solved, submit
@@ -100,9 +101,7 @@ def test_the_command_grades_everyone_and_says_who_needs_attention(course, monkey
     assert handed_in == {p: p.read_bytes() for p in course.root.glob("submitted/*/*/*")}
     with course.gradebook() as gradebook:
         assert gradebook.find_submission(LESSON, "right").score == AUTO
-        assert {
-            g.auto_score for g in gradebook.find_submission(LESSON, "junk").notebooks[0].grades
-        } == {None}
+    assert "--by-hand STUDENT" in said
 
 
 def test_only_what_is_new_or_stale_is_graded_again(course):
@@ -144,13 +143,58 @@ def test_manual_marks_stay_and_need_a_second_look_only_if_the_answer_changes(cou
         assert gradebook.find_comment(*where).comment == "Good."
 
 
+def scores_in_formgrader(course):
+    """The students who have a score under Manage Submissions, and under Manual Grading."""
+    api = NbGraderAPI(course.directory, config=course.config)
+    return (
+        [row["student"] for row in api.get_submissions(LESSON) if row["autograded"]],
+        sorted(row["student"] for row in api.get_notebook_submissions(LESSON, "entropy")),
+    )
+
+
+def test_formgrader_has_no_score_for_failed_or_awaited_work(course):
+    failing = ["at_once", "extended", "later", "marked"]
+    for student in [*failing[1:], "right"]:
+        submit(course, student, solved(course))
+    grade_class(course)
+    mark_by_hand(course, "marked", written_id(), 2)
+    with course.gradebook() as gradebook:
+        gradebook.add_student("awaited")
+    set_due_date(course, LESSON, "2030-01-01 12:00 UTC")
+    for student in ("extended", "awaited"):
+        set_extension(course, LESSON, student, "2d")
+    for student in failing:
+        submit(course, student, b"")
+    grade_class(course)
+    assert scores_in_formgrader(course) == (["right"], ["right"])
+    assert {table(course)[student] for student in failing} == {("failed", None, None)}
+    with course.gradebook() as gradebook:
+        with_grades = {
+            s.student_id for s in gradebook.assignment_submissions(LESSON) if s.notebooks
+        }
+    assert with_grades == {"marked", "right"}
+
+    for student in failing:
+        submit(course, student, solved(course))
+    grade_class(course)
+    assert scores_in_formgrader(course)[0] == [*failing, "right"]
+    assert list(deadline_of(course, LESSON).extensions) == ["awaited", "extended"]
+    assert not list(course.root.glob("failed/*/*/*"))
+
+
 def test_failed_work_can_be_marked_by_hand(course):
     submit(course, "a", b"")
+    grade_class(course, by_hand=["a"])
     grade_class(course)
+    assert scores_in_formgrader(course) == (["a"], ["a"])
     for cell in POINTS:
         mark_by_hand(course, "a", cell, 1)
     grade_class(course)
     assert table(course)["a"] == ("graded", 0, len(POINTS))
+    submit(course, "a", b"Another failure")
+    grade_class(course)
+    assert table(course)["a"] == ("failed", None, None)
+    assert scores_in_formgrader(course) == ([], [])
 
 
 def test_nbgraders_late_plugin_and_extensions_apply(course):

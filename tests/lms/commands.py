@@ -7,6 +7,7 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from autograder.cli import app
+from autograder.teaching.recording import Graded, Recorder
 from autograder.teaching.records import RECORD_FILE, Record
 from autograder.teaching.roster import Student, enrol, enrolled
 from tests.courses import LESSON
@@ -62,14 +63,16 @@ def record_scores(course):
             text = next(folder.glob("*.ipynb")).read_text()
             enrol(gradebook, [Student(student)])
             time = course.directory.get_existing_timestamp(folder)
-            submission = gradebook.update_or_create_submission(LESSON, student, timestamp=time)
+            Recorder(course, gradebook, LESSON).store(
+                [Graded(student, Record(), time, set(), {}, True)]
+            )
+            submission = gradebook.find_submission(LESSON, student)
             grades = submission.notebooks[0].grades
             for grade in grades:
                 grade.auto_score, grade.needs_manual_grade = 0, not text[0].isdigit()
             grades[0].auto_score = float(text) if text[0].isdigit() else 0
             digest = course.submission(LESSON, student).digest
             record = Record(failure="Unreadable." * (text == "failed"), submission_digest=digest)
-            course.autograded(LESSON, student).mkdir(parents=True, exist_ok=True)
             (course.autograded(LESSON, student) / RECORD_FILE).write_text(record.to_json())
         gradebook.db.commit()
 

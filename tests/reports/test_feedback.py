@@ -13,7 +13,7 @@ from autograder.teaching.course import open_course
 from autograder.teaching.lms.ledger import Entry, write_ledger
 from autograder.teaching.marks import standings
 from autograder.teaching.pages.markup import MAX_SHOWN, number
-from autograder.teaching.records import RECORD_FILE, read_record
+from autograder.teaching.records import RECORD_FILE, read_record, record_folder
 from tests.courses import LESSON, blank, make_course, mark_by_hand, submit
 from tests.masters import cell_named, master
 from tests.reports.marked import HIDDEN_INPUT, MODEL_ANSWER, SCRIPT, card, dtree, page_of, words
@@ -21,7 +21,7 @@ from tests.reports.marked import HIDDEN_INPUT, MODEL_ANSWER, SCRIPT, card, dtree
 
 def rewrite_record(course, student, **changes):
     record = replace(read_record(course, LESSON, student), **changes)
-    (course.autograded(LESSON, student) / RECORD_FILE).write_text(record.to_json())
+    (record_folder(course, LESSON, student) / RECORD_FILE).write_text(record.to_json())
 
 
 def test_a_page_gives_each_verdict_with_the_mistake_and_the_code(course):
@@ -75,6 +75,7 @@ def test_unmarked_and_failed_work_say_so_and_show_no_final_mark(course):
 
 
 def test_failed_work_that_a_person_marked_shows_that_mark(course):
+    dtree(course, "grade", "1", "--by-hand", "broken", "--jobs", "1")
     for mark in read_record(course, LESSON, "right").marks:
         mark_by_hand(course, "broken", mark.cell, 1)
     dtree(course, "feedback", "1")

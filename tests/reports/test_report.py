@@ -11,7 +11,7 @@ def keep_only(course, kept):
     with course.gradebook() as gradebook:
         for student in {*course.submitters(LESSON), "absent"} - {kept}:
             gradebook.remove_student(student)
-            for folder in (course.submitted, course.autograded):
+            for folder in (course.submitted, course.autograded, course.failed):
                 shutil.rmtree(folder(LESSON, student), ignore_errors=True)
 
 

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
 
-from autograder.grading.files import MAX_ENTRIES
+from autograder.grading.files import MAX_ENTRIES, TIMESTAMP_FILE
 from autograder.teaching.lms.archive import Member, Unreadable, is_notebook, notebooks_in
 from autograder.teaching.lms.formats import BLACKBOARD, BRIGHTSPACE, CANVAS, PLAIN, Upload
-from autograder.teaching.lms.stamps import STAMP_FILE
 
 # A student's file must not pass for one of nbgrader's, nor name a device on Windows.
 _RESERVED = re.compile(
@@ -73,8 +72,8 @@ def _unpack(lms: str, uploads: list[Upload]) -> Attempt:
         if len(attempt.files) >= MAX_ENTRIES:
             attempt.notes.append(f"files past the first {MAX_ENTRIES} were left out")
             break
-        if lms == PLAIN and upload.filename == STAMP_FILE:
-            attempt.files[STAMP_FILE] = upload.member
+        if lms == PLAIN and upload.filename == TIMESTAMP_FILE:
+            attempt.files[TIMESTAMP_FILE] = upload.member
             continue
         # A receipt counts only where it is all there is: it then holds whatever was typed in.
         if upload.filename or len(uploads) == 1:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from autograder.errors import UserError
-from autograder.grading.files import digest_of
+from autograder.grading.files import TIMESTAMP_FILE, digest_of
 from autograder.grading.reading import looks_like_notebook
 from autograder.teaching.course import Course
 from autograder.teaching.lms.archive import (
@@ -22,17 +22,12 @@ from autograder.teaching.lms.attempts import Attempt, latest_attempts
 from autograder.teaching.lms.formats import PLAIN, Upload, read_uploads, recognise
 from autograder.teaching.lms.ledger import Entry, Ledger, read_ledgers, write_ledger
 from autograder.teaching.lms.matching import Match, match_senders
-from autograder.teaching.lms.placing import check_vacant, hand_over, place
+from autograder.teaching.lms.placing import hand_over, place
 from autograder.teaching.lms.plain import read_plain
-from autograder.teaching.lms.stamps import (
-    STAMP_FILE,
-    current_stamp,
-    stamp_text,
-    time_of,
-    update_stamps,
-)
+from autograder.teaching.lms.stamps import current_stamp, stamp_text, time_of, update_stamps
 from autograder.teaching.lms.time_sheets import read_times, with_times
 from autograder.teaching.roster import Student, enrol, enrolled
+from autograder.teaching.tables import remove_idle_students
 from autograder.teaching.times import find_zone
 from autograder.teaching.zones import read_zones, write_zones
 
@@ -169,17 +164,17 @@ def _move_rematched(
         for old, entry in ledger.items()
         if entry.lms == lms and (match := matches.get(entry.key)) and match.student.id != old
     }
+    if not moves:
+        return
+    hand_over(course, lesson, {old: match.student.id for old, match in moves.items()})
+    entries = {old: ledger.pop(old) for old in moves}
     for old, match in moves.items():
-        check_vacant(course, lesson, old, match.student.id)
-    for old, match in moves.items():
-        hand_over(course, lesson, old, match.student.id)
-        entry = ledger.pop(old)
-        ledger[match.student.id] = replace(entry, provisional=match.provisional)
-        write_ledger(course, lesson, ledger)
-        if entry.provisional and not any(old in other for other in ledgers.values()):
-            with course.gradebook() as gradebook:
-                if old in {s.id for s in gradebook.students if not s.submissions}:
-                    gradebook.remove_student(old)
+        ledger[match.student.id] = replace(entries[old], provisional=match.provisional)
+    write_ledger(course, lesson, ledger)
+    made_up = {old for old in moves if entries[old].provisional}.difference(*ledgers.values())
+    with course.gradebook() as gradebook:
+        remove_idle_students(gradebook.db, made_up)
+        gradebook.db.commit()
 
 
 def _receive(
@@ -216,7 +211,7 @@ def _receive(
     if exists and _is_older(entry, earlier, current_stamp(course, lesson, student)):
         return "older"
     if entry.stamp:
-        files[STAMP_FILE] = entry.stamp.encode()
+        files[TIMESTAMP_FILE] = entry.stamp.encode()
     is_there = exists and course.submission(lesson, student).files == files
     if not is_there:
         place(course, lesson, student, files)

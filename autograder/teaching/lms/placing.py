@@ -10,7 +10,9 @@ from nbgrader import api
 from autograder.errors import UserError
 from autograder.teaching.course import Course
 from autograder.teaching.lms.ledger import imports_folder
+from autograder.teaching.marks import find_assignment
 from autograder.teaching.roster import Student, enrol
+from autograder.teaching.tables import remove_submissions
 
 
 def place(course: Course, lesson: str, student: str, files: Mapping[str, bytes]) -> None:
@@ -27,51 +29,50 @@ def place(course: Course, lesson: str, student: str, files: Mapping[str, bytes])
     _move(staging, folder)
 
 
-def hand_over(course: Course, lesson: str, old: str, new: str) -> None:
-    """Give the work that was imported as one student's to another, with its marks and comments."""
+def hand_over(course: Course, lesson: str, moves: Mapping[str, str]) -> None:
+    """Give the work of each old id to its new one, with the marks. If killed, run it again."""
     with course.gradebook() as gradebook:
-        enrol(gradebook, [Student(new)])
-        if moving := _submission(gradebook, lesson, old):
-            if opened_early := _submission(gradebook, lesson, new):
+        submissions = {s.student_id: s for s in find_assignment(gradebook, lesson).submissions}
+        for old, new in moves.items():
+            _check_vacant(course, lesson, old, new, submissions)
+        enrol(gradebook, map(Student, moves.values()))
+        submissions = {s.student_id: s for s in find_assignment(gradebook, lesson).submissions}
+        for old in moves.keys() & submissions.keys():
+            moving = submissions[old]
+            if opened_early := submissions.get(moves[old]):
                 moving.extension = opened_early.extension or moving.extension
-                gradebook.remove_submission(lesson, new)
-            moving.student_id = new
-            gradebook.db.commit()
-    for folder_of in (course.submitted, course.autograded, course.feedback):
-        if (folder := folder_of(lesson, old)).exists():
-            _move(folder, folder_of(lesson, new))
-            if folder.parent.name == old and not any(folder.parent.iterdir()):
-                folder.parent.rmdir()
+                opened_early.extension = None
+                gradebook.db.flush()
+                remove_submissions(gradebook.db, [opened_early.id])
+            moving.student_id = moves[old]
+        gradebook.db.commit()
+    for old, new in moves.items():
+        for folder, target in zip(*(_folders(course, lesson, s) for s in (old, new)), strict=True):
+            if folder.exists() and not target.exists():
+                _move(folder, target)
+                if folder.parent.name == old and not any(folder.parent.iterdir()):
+                    folder.parent.rmdir()
 
 
-def check_vacant(course: Course, lesson: str, old: str, new: str) -> None:
-    folders = [of(lesson, new) for of in (course.submitted, course.autograded, course.feedback)]
-    with course.gradebook() as gradebook:
-        submission = _submission(gradebook, lesson, new)
-        is_marked = submission is not None and is_touched(submission)
-    if is_marked or any(folder.exists() for folder in folders):
+def _folders(course: Course, lesson: str, student: str) -> list[Path]:
+    steps = (course.submitted, course.autograded, course.failed, course.feedback)
+    return [step(lesson, student) for step in steps]
+
+
+def _check_vacant(
+    course: Course,
+    lesson: str,
+    old: str,
+    new: str,
+    submissions: Mapping[str, api.SubmittedAssignment],
+) -> None:
+    has_marks = new in submissions and bool(submissions[new].notebooks)
+    has_work = any(folder.exists() for folder in _folders(course, lesson, new))
+    if (old in submissions and has_marks) or (course.submitted(lesson, old).exists() and has_work):
         raise UserError(
             f"{new} already has work or marks in {lesson}, so the work of {old} cannot become "
             f"theirs. If it is someone else's, match that sender to another id first."
         )
-
-
-def is_touched(submission: api.SubmittedAssignment) -> bool:
-    """Whether it has any mark or comment. One that holds only an extension has none."""
-    return any(
-        any(grade.auto_score is not None or grade.manual_score is not None for grade in nb.grades)
-        or any(comment.manual_comment for comment in nb.comments)
-        for nb in submission.notebooks
-    )
-
-
-def _submission(
-    gradebook: api.Gradebook, lesson: str, student: str
-) -> api.SubmittedAssignment | None:
-    try:
-        return gradebook.find_submission(lesson, student)
-    except api.MissingEntry:
-        return None
 
 
 def _set_aside(course: Course, lesson: str, student: str, folder: Path) -> None:

@@ -6,15 +6,14 @@ from datetime import datetime
 from nbgrader import api
 from sqlalchemy import update
 
+from autograder.grading.files import TIMESTAMP_FILE
 from autograder.teaching.course import Course
 from autograder.teaching.lms.ledger import Entry, Ledger, read_ledgers, write_ledger
 from autograder.teaching.marks import find_assignment, store_penalties
-from autograder.teaching.records import RECORD_FILE, read_record
+from autograder.teaching.records import RECORD_FILE, read_record, record_folder
 from autograder.teaching.saving import save
 from autograder.teaching.times import to_utc
 from autograder.teaching.zones import read_zones
-
-STAMP_FILE = "timestamp.txt"
 
 
 def time_of(entry: Entry, zone: str) -> datetime | None:
@@ -27,7 +26,7 @@ def stamp_text(time: datetime | None) -> str:
 
 
 def current_stamp(course: Course, lesson: str, student: str) -> str:
-    path = course.submitted(lesson, student) / STAMP_FILE
+    path = course.submitted(lesson, student) / TIMESTAMP_FILE
     return path.read_text(errors="replace").strip() if path.is_file() else ""
 
 
@@ -69,9 +68,9 @@ def _store_times(course: Course, lesson: str, times: dict[str, datetime]) -> Non
 def _restamp(course: Course, lesson: str, student: str, stamp: str) -> None:
     record = read_record(course, lesson, student)
     is_graded = record and record.submission_digest == course.submission(lesson, student).digest
-    save(course.submitted(lesson, student) / STAMP_FILE, stamp.encode())
+    save(course.submitted(lesson, student) / TIMESTAMP_FILE, stamp.encode())
     if record and is_graded:
-        graded = course.autograded(lesson, student)
+        graded = record_folder(course, lesson, student)
         record = replace(record, submission_digest=course.submission(lesson, student).digest)
-        save(graded / STAMP_FILE, stamp.encode())
+        save(graded / TIMESTAMP_FILE, stamp.encode())
         save(graded / RECORD_FILE, record.to_json().encode())

@@ -7,16 +7,15 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograder.errors import UserError
+from autograder.grading.files import SECRET_FILE, TIMESTAMP_FILE
 from autograder.teaching.course import Course
 from autograder.teaching.lms.ledger import feedback_path, read_ledger
 from autograder.teaching.pages.markup import render
 from autograder.teaching.pages.outline import Outline
 from autograder.teaching.pages.papers import Paper, read_papers
 from autograder.teaching.pages.verdicts import cause_for_student, explanation
+from autograder.teaching.records import record_folder
 from autograder.teaching.saving import save
-
-# nbgrader's exchange finds a page's submission by these.
-TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,9 @@ def write_feedback(
     track: Callable[[list[Paper]], Iterable[Paper]] = iter,
 ) -> Written:
     """Pages are always made afresh, since marks and comments change after grading."""
-    excluded = course.directory.student_id_exclude.split(",")
     with course.writing():
         outline, papers = read_papers(course, lesson)
-        papers = [p for p in papers if wanted(p.student) and p.student not in excluded]
+        papers = [p for p in papers if wanted(p.student) and not course.excludes(p.student)]
         ready = [paper for paper in papers if paper.has_marks or paper.standing.record]
         name = f"{course.masters(lesson)[0].stem}.html"
         pages = {
@@ -71,11 +69,14 @@ def feedback_zip(course: Course, lesson: str, pages: dict[str, Path]) -> bytes:
 
 
 def _store(course: Course, lesson: str, paper: Paper, name: str, page: bytes) -> Path:
-    folder, graded = (of(lesson, paper.student) for of in (course.feedback, course.autograded))
+    folder = course.feedback(lesson, paper.student)
+    graded = record_folder(course, lesson, paper.student)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         save(folder / name, page)
-        for label in (TIMESTAMP_FILE, SECRET_FILE):
+        for stale in set(folder.glob("*.html")) - {folder / name}:  # of a renamed notebook
+            stale.unlink()
+        for label in (TIMESTAMP_FILE, SECRET_FILE):  # the exchange finds the submission by these
             if (graded / label).is_file():
                 save(folder / label, (graded / label).read_bytes())
             else:

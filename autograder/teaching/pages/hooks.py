@@ -1,6 +1,5 @@
 """Make nbgrader's commands and Formgrader's buttons write and release our feedback pages."""
 
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,10 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
 from autograder.errors import UserError
-from autograder.teaching.course import Course, open_course
+from autograder.grading.files import SECRET_FILE
+from autograder.teaching.course import Course, matches, open_course
 from autograder.teaching.pages.accounts import tell_feedback
-from autograder.teaching.pages.feedback import SECRET_FILE, write_feedback
+from autograder.teaching.pages.feedback import write_feedback
 from autograder.teaching.saving import save
 
 
@@ -29,10 +29,8 @@ class FeedbackPages(NotebookExporter):
         try:
             course = Course(asked, open_course(Path(asked.root)).config)
             for lesson in course.lessons():
-                if _matches(lesson, asked.assignment_id):
-                    written = write_feedback(
-                        course, lesson, lambda s: _matches(s, asked.student_id)
-                    )
+                if matches(lesson, asked.assignment_id):
+                    written = write_feedback(course, lesson, lambda s: matches(s, asked.student_id))
                     parent.log.info("%s", "\n".join(tell_feedback(lesson, written)))
         except UserError as error:
             parent.log.error("%s", error)
@@ -44,12 +42,12 @@ class ReleasePages(ExchangeReleaseFeedback):
 
     def copy_files(self) -> None:
         course = Course(self.coursedir, self.config)
-        lesson, excluded = self.coursedir.assignment_id, self.coursedir.student_id_exclude
+        lesson = self.coursedir.assignment_id
         students = [
             student
             for student in course.submitters(lesson)
-            if _matches(student, self.coursedir.student_id or "*")
-            and student not in excluded.split(",")
+            if matches(student, self.coursedir.student_id or "*")
+            and not course.excludes(student)
             and any(course.feedback(lesson, student).glob("*.html"))
         ]
         if not students:
@@ -75,7 +73,3 @@ def exchange_names(feedback: Path, submitted: Path) -> dict[str, Path]:
         f"{notebook_hash(secret=secret, notebook_id=name)}.html": pages.get(name, first)
         for name in {*pages, *(notebook.stem for notebook in submitted.glob("*.ipynb"))}
     }
-
-
-def _matches(name: str, pattern: str) -> bool:
-    return name == pattern or fnmatchcase(name, pattern)
