@@ -45,7 +45,7 @@ def draw_cut(
     _plot_rows(top, values, labels)
     _plot_cut(top, values, labels, at)
     bottom.plot(list(curve), list(curve.values()), ".", color=MUTED)
-    bottom.plot(list(curve), list(curve.values()), color=MUTED, linewidth=0.8)
+    bottom.step(*_staircase(values, curve), where="post", color=MUTED, linewidth=0.8)
     bottom.axvline(at, color=ACCENT)
     bottom.plot(at, curve[at], "o", color=ACCENT)
     bottom.set(xlabel=literal(f"threshold on {name}"), ylabel="gain (bits)")
@@ -65,6 +65,13 @@ def explore_threshold(
         lambda threshold: draw_cut(numbers, classes, name, curve, threshold),
         threshold=Slider(list(curve), start=list(curve)[len(curve) // 4]),
     )
+
+
+def _staircase(values: np.ndarray, curve: Mapping[float, float]) -> tuple[list[float], list[float]]:
+    """Where each threshold's step begins, and its gain. Gain changes only at a row's value."""
+    thresholds = sorted(curve)
+    starts = [float(np.append(values[values < t], thresholds[0]).max()) for t in thresholds]
+    return [*starts, thresholds[-1]], [curve[t] for t in (*thresholds, thresholds[-1])]
 
 
 def _plot_rows(ax: Axes, values: np.ndarray, labels: np.ndarray) -> None:

@@ -40,6 +40,13 @@ def test_threshold_explorer_follows_the_given_gain(explorers):
     assert explorer.draw(threshold=0.5).axes[0].get_title("left") == "False: no rows"
 
 
+def test_gain_steps_at_the_rows_and_not_between_them():
+    curve = {t: threshold_gain(HOURS, RESULTS, t) for t in (1.5, 2.25, 2.75, 3.5)}
+    stairs = thresholds.draw_cut(HOURS, RESULTS, "hours", curve, 1.5).axes[1].lines[1]
+    assert stairs.get_drawstyle() == "steps-post"
+    assert list(stairs.get_xdata()) == [1.5, 2, 2, 3, 3.5]
+
+
 def test_each_count_is_in_its_own_box():
     counts = pd.Series({("bad", "good"): 4, ("good", "bad"): 12, ("good", "good"): 58})
     (ax,) = loans.draw_confusions({"tree": counts}).axes
