@@ -11,6 +11,7 @@ import numpy as np
 from autograder.checking import Case, Fault, Mistake
 from autograder.checking.compare import kind_of
 from autograder.checking.plain import Unordered
+from autograder.checking.showing import show
 
 Arguments = tuple[Any, ...]
 Accept = Callable[[Arguments, Any, Any], Fault | None]
@@ -81,7 +82,9 @@ def same_seed(*args: Any, repeats: int = 2) -> Case:
 def repeat_fault(draws: list[Any]) -> Fault | None:
     if all_alike(draws):
         return None
-    return Fault(expected="the same result each time", causes=frozenset({"rng_ignored"}))
+    is_hidden = all_alike([show(draw) for draw in draws])
+    why = "These look alike, but the trees ask different questions." if is_hidden else ""
+    return Fault(why, "the same result each time", frozenset({"rng_ignored"}))
 
 
 def accept_draws(

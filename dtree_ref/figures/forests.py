@@ -126,8 +126,8 @@ def draw_forest(forest: GrowingForest, size: int, training: Rows, validation: Ro
     alone = np.mean(forest.classes[forest.codes(X)] == y)
     curve.axvline(size, color=FAINT, linewidth=8, zorder=0)
     curve.plot(range(1, len(scores) + 1, 2), scores[::2], "o-", color=ACCENT, markersize=4)
-    curve.axhline(alone, color=MUTED, linestyle="--", label=f"mean tree alone: {alone:.2f}")
-    curve.legend(loc="lower right", frameon=False, fontsize=9.5, labelcolor=INK)
+    curve.axhline(alone, color=MUTED, linestyle="--", label=f"a typical tree alone: {alone:.2f}")
+    curve.legend(loc="lower center", frameon=False, fontsize=9.5, labelcolor=INK)
     limits = min(alone, scores.min()) - 0.05, scores.max() + 0.05
     curve.set(xlabel="trees", ylabel="validation accuracy", ylim=limits)
     curve.locator_params(axis="y", nbins=5, steps=[1, 2, 5])

@@ -19,6 +19,7 @@ from dtree_ref.figures.trees import draw_tree
 from dtree_ref.impurity import class_counts
 from dtree_ref.node import Node, walk
 from dtree_ref.questions import split_rows
+from dtree_ref.walking import decision_path
 
 
 def explore_walk(
@@ -30,7 +31,11 @@ def explore_walk(
 
 def draw_walk(tree: Node, row: Mapping[str, Any], answer: Any) -> Figure:
     _, ax = new_figure(size=(6, 4.6))
-    return draw_tree(tree, ax=ax, row=row, title=f"Your predict_one says: {answer}")
+    values = ", ".join(f"{feature} = {value}" for feature, value in row.items())
+    end = decision_path(tree, row)[-1]
+    stuck = f"No branch fits, so the row stops at a node labelled {end.label}"
+    lines = [values, stuck if end.branches else "", f"Your predict_one says: {answer}"]
+    return draw_tree(tree, ax=ax, row=row, title="\n".join(filter(None, lines)))
 
 
 @dataclass(frozen=True)
@@ -73,18 +78,24 @@ def tree_so_far(calls: list[Call], started: int) -> Node:
 def explore_growth(tree: Node, X: pd.DataFrame, y: np.ndarray) -> None:
     """Step through the calls that grew a tree on two number columns."""
     calls = calls_of(tree, X)
-    explore(lambda call: draw_call(calls, call, X, y), call=Slider(range(1, len(calls) + 1)))
+    explore(lambda step: draw_call(calls, step, X, y), step=Slider(range(1, len(calls) + 2)))
 
 
 def draw_call(calls: list[Call], number: int, X: pd.DataFrame, y: np.ndarray) -> Figure:
-    """The tree and its regions during one call, counted from 1, with that call's part marked."""
-    call, tree = calls[number - 1], tree_so_far(calls, number)
+    """The tree and its regions during one call, counted from 1, with that call's part marked.
+
+    One past the last call gives the finished tree, with no box to hide a thin region.
+    """
+    tree = tree_so_far(calls, number)
+    call = calls[number - 1] if number <= len(calls) else None
     figure, (left, right) = new_figure(1, 2, size=(10, 4.8), width_ratios=(1.35, 1))
     figure.subplots_adjust(top=0.86)
-    draw_tree(tree, ax=left, highlight=call.path)
+    draw_tree(tree, ax=left, highlight=call.path if call else None)
     draw_regions(tree, X, y, ax=right)
-    _outline(right, calls, call, list(X.columns))
-    caption = f"Call {number} of {len(calls)} {_deed(call, np.asarray(y))}"
+    caption = f"All {len(calls)} calls have returned, and the tree is finished."
+    if call:
+        _outline(right, calls, call, list(X.columns))
+        caption = f"Call {number} of {len(calls)} {_deed(call, np.asarray(y))}"
     figure.text(0.02, 0.975, literal(caption), va="top", fontsize=11, color=INK)
     return figure
 

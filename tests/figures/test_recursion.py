@@ -46,3 +46,9 @@ def test_box_holds_just_the_rows_of_its_call():
 def test_walk_draws_a_row_that_fits_no_branch():
     tree = Node("yes", "wind", None, {"weak": Node("yes"), "strong": Node("no")})
     assert draw_walk(tree, {"wind": "gale"}, "yes").png().startswith(b"\x89PNG")
+
+
+def test_the_step_after_the_last_call_has_no_box():
+    last, finished = (draw_call(CALLS, len(CALLS) + step, X, Y) for step in (0, 1))
+    assert finished.texts[0].get_text().endswith("the tree is finished.")
+    assert len(finished.axes[1].patches) == len(last.axes[1].patches) - 1

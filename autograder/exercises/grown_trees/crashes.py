@@ -116,15 +116,6 @@ CRASHES = (
         when=only_raises(PAST_THE_ROWS),
     ),
     Mistake(
-        "keys_without_rows",
-        "A loop over a dict gives only its keys. To get each key together with its rows, loop "
-        "over the dict's items.",
-        when=raises(
-            r"TypeError: cannot unpack non-iterable (numpy\.)?bool"
-            r"|ValueError: (too many|not enough) values to unpack"
-        ),
-    ),
-    Mistake(
         "array_as_condition",
         "Comparing an array gives one True or False for each row, and `if` needs a single one. "
         "To test for a pure group, think about how many different labels it has.",
@@ -135,12 +126,6 @@ CRASHES = (
         "A branch has been made for no rows at all, and an empty group has no majority. Make "
         "branches only for answers that some row gives, and ask only what parts the rows.",
         when=raises(r"ValueError: There are no labels"),
-    ),
-    Mistake(
-        "labels_as_series",
-        "That line treats a NumPy array as if it came from pandas. `y` is an array, and square "
-        "brackets pick from it by position. `X` has to stay a DataFrame in every call.",
-        when=raises(r"AttributeError: 'numpy.ndarray' object has no attribute"),
     ),
 )
 

@@ -3,7 +3,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Case, Exercise, Mistake, case, gives, raises
+from autograder.checking import Case, Exercise, Mistake, case, gives
 from autograder.exercises.groups import labels_of
 from dtree_ref import accuracy
 
@@ -113,12 +113,6 @@ EXERCISE = Exercise(
             "right_over_wrong",
             "You divide the right rows by the wrong ones. A share is a part of the whole.",
             like=lambda truth, guess: _hits(truth, guess) / (len(truth) - _hits(truth, guess)),
-        ),
-        Mistake(
-            "arrays_in_if",
-            "Comparing two arrays gives one answer for each row, and `if` needs a single answer. "
-            "Compare one pair of labels at a time, or count the answers without an `if`.",
-            when=raises("ValueError: .*truth value"),
         ),
         Mistake(
             "every_row_counted",

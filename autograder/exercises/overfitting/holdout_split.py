@@ -14,7 +14,6 @@ from autograder.checking import (
     case,
     every_failure,
     has_cause,
-    raises,
 )
 from autograder.exercises.draws import (
     Arguments,
@@ -162,11 +161,6 @@ EXERCISE = Exercise(
             "rows_lost",
             "Some rows are in neither part. A slice already leaves out its upper end, so the "
             "second part should start exactly where the first one stops.",
-        ),
-        Mistake(
-            "float_cut",
-            "`n * share` is a float, and a slice or a size must be a whole number. Round it first.",
-            when=raises(r"TypeError: (.*float.*integer|.*integer.*(float|\d\.\d)|slice indices)"),
         ),
         Mistake(
             "not_a_pair",

@@ -218,12 +218,6 @@ EXERCISE = Exercise(
             when=_branches_left_on,
         ),
         Mistake(
-            "index_not_position",
-            "`split_rows` gives positions, but a branch's rows keep their old index labels. "
-            "`.loc` looks up those labels, and `.iloc` positions.",
-            when=only_raises(r"KeyError: .*(in the \[index|not in index)"),
-        ),
-        Mistake(
             "labels_not_split",
             "`X` and `y` have stopped matching: one was cut down to a branch's rows and the other "
             "was not. Take the same positions from both.",

@@ -2,18 +2,12 @@
 
 from typing import Any
 
-from autograder.checking import Fault, Mistake, raises
+from autograder.checking import Fault, Mistake
 from autograder.exercises.draws import POSITION_MISTAKES, SEED_MISTAKES, fault, positions_fault
 
 SHUFFLING_MISTAKES = (
     *POSITION_MISTAKES,
     *SEED_MISTAKES,
-    Mistake(
-        "shuffle_returns_none",
-        "Something that should hold the rows is None. `rng.shuffle` reorders its argument and "
-        "returns nothing, while `rng.permutation` returns a new array.",
-        when=raises("(Type|Attribute)Error: .*NoneType"),
-    ),
     Mistake(
         "one_block",
         "You hold out a block of neighbours, and neighbours in a table are often alike. Any "

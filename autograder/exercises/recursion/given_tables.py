@@ -21,7 +21,7 @@ NUMBER_WINS = table(
 FRACTIONS = table([1, 0, 1], index=[7, 3, 9], km=[0.875, 0.25, 1.5])
 # Cutting off one row wins here, unless the branches are weighted by size.
 UNEVEN = table([3, 3, 7, 3], age=[1, 4, 7, 10])
-CUT_TWICE = table(["no", "yes", "no"], hours=[8, 5, 2])
+CUT_TWICE = table(["fail", "pass", "fail"], hours=[8, 5, 2])
 # Each branch of the root needs the same second question, and lacks one of its values.
 SHARED_QUESTION = table(
     ["apple", "pear", "plum", "apple", "orange", "orange"],

@@ -143,12 +143,6 @@ EXERCISE = Exercise(
             "you need. Which function do you call on it?",
             like=lambda tree: 1 + max(map(count_leaves, tree.branches.values()), default=-1),
         ),
-        Mistake(
-            "max_of_one_number",
-            "One number is being used as if it were a list. `max` needs several to choose from: "
-            "gather the depths of all the branches, or compare each with the largest so far.",
-            when=raises(r"TypeError: 'int' object is not iterable"),
-        ),
         *VISITING_SLIPS,
     ],
     hints=[

@@ -188,7 +188,7 @@ WRONG += slips(
         "tree_depth(child) if child.branches else 0",
     ),
     ("leaves_below_counted", DEPTH, "tree_depth(child)", "count_leaves(child)"),
-    ("max_of_one_number", DEPTH, "tree_depth(child)", "max(tree_depth(child))"),
+    ("one_number_for_many", DEPTH, "tree_depth(child)", "max(tree_depth(child))"),
 )
 WRONG += slips(
     "tree_rules",
