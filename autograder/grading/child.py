@@ -11,7 +11,6 @@ import random
 import sys
 import threading
 import time
-import types
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -23,6 +22,8 @@ from autograder.checking.running import bound
 from autograder.exercises import find
 from autograder.grading import shell
 from autograder.grading.jobs import Job, Step
+from autograder.grading.pinning import is_tool
+from autograder.grading.trusting import Trusted
 
 _HEARTBEAT_SECONDS = 0.5
 
@@ -60,12 +61,15 @@ class _Session:
         self.folder = Path.cwd()
         checks = [step for step in job.steps if step.kind == "check"]
         self.items = {s.name: find(s.name, self.folder if s.is_own_item else None) for s in checks}
-        sys.path.append(str(self.folder))  # last, so that no file there hides a library
         self.namespace = shell.new_namespace()
         self.builtins = dict(vars(builtins))
         self.tools: dict[str, Any] = {}  # each name's latest function or module
         self.given: dict[str, Any] = {}  # each name's latest value from the master's cells
         self.kept: dict[int, list[dict[str, Any]]] = {}  # those three, for each hidden step
+        self.trusted = job.libraries and Trusted(
+            job.libraries, job.answers, self.namespace, self.given
+        )
+        sys.path.append(str(self.folder))  # last, so that no file there hides a library
         _reset_randomness()
 
     def perform(self, position: int, step: Step) -> dict[str, Any]:
@@ -96,9 +100,12 @@ class _Session:
         return {**reply, "printed": printed.kept, "spent": left_running or out_of_memory}
 
     def statement(self, step: Step) -> str:
-        shell.run_statement(step.python, step.statement, step.cell, self.namespace)
+        if self.trusted and not step.theirs:
+            self.trusted.statement(step)
+        else:
+            shell.run_statement(step.python, step.statement, step.cell, self.namespace)
         for name in step.defines:
-            if _is_tool(value := self.namespace.get(name)):
+            if is_tool(value := self.namespace.get(name)):
                 self.tools[name] = value
             if not step.theirs and name in self.namespace:
                 self.given[name] = value
@@ -112,23 +119,8 @@ class _Session:
         with self.reused_names_restored():
             if step.kind == "check":
                 return run(self.items[step.name], pickle.loads(step.cases), self.namespace)
-            return self.plain_test(step)
-
-    def plain_test(self, step: Step) -> str:
-        """The test sees the real `abs`, `np` or data, even if the student reused those names."""
-        shadowed = self.builtins.keys() & self.namespace.keys() & self.job.called
-        trusted = {name: self.builtins[name] for name in shadowed} | self.given
-        trusted = {name: tool for name, tool in trusted.items() if name not in self.job.answers}
-        # Only a copy is given them if they differ, since the student's functions may need theirs.
-        differs = any(self.namespace.get(name) is not tool for name, tool in trusted.items())
-        names = self.namespace | trusted if differs else self.namespace
-        before = dict(names)
-        try:
-            return shell.run_test(step.python, step.cell, names)
-        finally:
-            made = {n: value for n, value in names.items() if before.get(n) is not value}
-            self.namespace.update(made)
-            self.given.update(made)
+            assert self.trusted
+            return self.trusted.test(step)
 
     def reused_names_restored(self) -> Any:
         """After `sum = 0` or `entropy = entropy(labels)`, the function is what an answer means."""
@@ -136,18 +128,14 @@ class _Session:
         reused = {
             name: known[name]
             for name in known.keys() & (self.job.called | self.given.keys())
-            if not _is_tool(self.namespace.get(name, self.builtins.get(name)))
-            and _is_tool(known[name])
+            if not is_tool(self.namespace.get(name, self.builtins.get(name)))
+            and is_tool(known[name])
             and name not in self.job.answers
         }
         exercises = {name for name, item in self.items.items() if isinstance(item, Exercise)}
         functions = self.job.answers & (self.job.called | exercises) & self.tools.keys()
         answers = {name: self.tools[name] for name in functions}
         return bound(self.namespace, reused | answers)
-
-
-def _is_tool(value: Any) -> bool:
-    return callable(value) or isinstance(value, types.ModuleType)
 
 
 def _reset_randomness() -> None:

@@ -1,6 +1,7 @@
 """Choose the file to grade from all that a student handed in."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from autograder.grading.files import SECRET_FILE, TIMESTAMP_FILE, Submission
@@ -42,7 +43,42 @@ def choose(submission: Submission, master: Master) -> tuple[Rebuilt, list[str]]:
         others = [candidate.name for candidate in candidates if candidate is not best]
         passed_over = f", and not {', '.join(others)}" if others else ""
         repairs.insert(0, f"Graded the file {best.name}{passed_over}.")
-    return best.rebuilt, [*repairs, *best.notebook.repairs, *best.rebuilt.repairs]
+    return best.rebuilt, [
+        *submission.notes,
+        *repairs,
+        *best.notebook.repairs,
+        *best.rebuilt.repairs,
+    ]
+
+
+def share_out(submission: Submission, masters: list[Master]) -> dict[Master, Submission]:
+    """The files to grade against each of a lesson's notebooks.
+
+    One that was not handed in is graded as blank, unless some file might have been meant for it.
+    """
+    if len(masters) == 1:
+        return {masters[0]: submission}
+    usable = {m: {c.name for c in _candidates(submission, m)[0]} for m in masters}
+    unused = submission.files.keys() - set().union(*usable.values())
+    is_doubtful = bool(submission.left_out) or not any(usable.values())
+    is_doubtful |= any(looks_like_notebook(name, submission.files[name]) for name in unused)
+    parts = {}
+    for master in masters:
+        others = {f"{other.name}.ipynb" for other in masters if other is not master}
+        if usable[master] - others or not usable[master] or f"{master.name}.ipynb" in unused:
+            files = {name: data for name, data in submission.files.items() if name not in others}
+            parts[master] = replace(submission, files=files)
+        else:  # the lesson was split after they began
+            parts[master] = submission
+        if not (usable[master] or is_doubtful or any(master.name in name for name in unused)):
+            parts[master] = _blank(master)
+    return parts
+
+
+def _blank(master: Master) -> Submission:
+    name, notebook = f"{master.name}.ipynb", {"cells": [slot.cell for slot in master.slots]}
+    note = f"{name} was not handed in, and counts as blank."
+    return Submission({name: json.dumps(notebook).encode()}, notes=(note,))
 
 
 def _candidates(

@@ -23,6 +23,7 @@ class Submission:
 
     files: dict[str, bytes] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # for the instructor
 
     @property
     def digest(self) -> str:

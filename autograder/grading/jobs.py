@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from autograder.grading.files import digest_of
+from autograder.grading.pinning import Libraries
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Job:
     sandbox: Sandbox
     version: str
     hidden_can_wait: bool  # until the end; if not, hidden steps run in place in a second process
+    libraries: Libraries | None = None  # only if the master has plain tests
 
 
 @dataclass(frozen=True)

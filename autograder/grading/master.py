@@ -54,6 +54,7 @@ class Master:
     own_items: Names
     files: dict[str, bytes] = field(default_factory=dict)
     replaceable: Names = frozenset()  # the files of which a student's own copy is used
+    lesson_cells: Names = frozenset()  # the id of every cell that the lesson has, or once had
 
 
 def load_master(path: Path, config: Any = None, tests: Mapping[str, str] | None = None) -> Master:

@@ -13,6 +13,7 @@ from autograder.grading.files import Submission
 from autograder.grading.jobs import Job, Sandbox, Step, installed_version
 from autograder.grading.master import Master, names_tested
 from autograder.grading.ordering import BUILTINS, Line, lines_of
+from autograder.grading.pinning import Libraries, libraries_in
 from autograder.grading.reading import looks_like_notebook
 from autograder.grading.rebuilding import Placed
 from autograder.grading.statements import UNSEEN, Names, parse
@@ -43,8 +44,10 @@ class Plan:
 
     def job(self, submission: Submission, seed: int | None, sandbox: Sandbox) -> Job:
         statements = [line.statement for line in self.lines]
+        steps = self._steps(seed)
+        has_plain_tests = any(step.kind == "test" for step in steps)
         return Job(
-            self._steps(seed),
+            steps,
             _files(submission, self.master),
             self.answers,
             called=frozenset(name for s in statements for name in s.calls),
@@ -52,6 +55,7 @@ class Plan:
             sandbox=sandbox,
             version=installed_version(),
             hidden_can_wait=not (self.has_hidden_code or any(map(self._altered_after, self.needs))),
+            libraries=_libraries(self.master) if has_plain_tests else None,
         )
 
     def answer_to(self, test: int) -> str:
@@ -182,6 +186,14 @@ def _visible_cases(item: Exercise | Question) -> bytes:
 def _hidden_cases(item: Exercise | Question, seed: int | None) -> bytes:
     hidden = [case for case in cases_of(item, seed) if case.hidden]
     return bytes(cloudpickle.dumps(hidden)) if hidden else b""
+
+
+def _libraries(master: Master) -> Libraries:
+    code = tuple(parse(s.source).python for s in master.slots if s.role in ("given", "test"))
+    stubs = [
+        s for slot in master.slots if slot.role == "answer" for s in parse(slot.released).statements
+    ]
+    return libraries_in(code, frozenset(n for s in stubs if not s.is_import for n in s.binds))
 
 
 def _belongs(cell: Placed, names: Names, used: set[Placed]) -> bool:

@@ -38,7 +38,8 @@ class Notebook:
 
 
 def looks_like_notebook(name: str, data: bytes) -> bool:
-    return ".ipynb" in name.lower() or (b'"cell_type"' in data and b'"cells"' in data[:2000])
+    has_cells = b'"cell_type"' in data and b'"cells"' in data[:2000]
+    return ".ipynb" in name.lower() or (has_cells and not data.startswith(b"PK"))  # a zip
 
 
 def read_notebook(data: bytes) -> Notebook:

@@ -24,7 +24,7 @@ _CHANGES = {
     "types": "Answer cells had been turned into text",
     "found": "Answers were found outside their cells, or in cells without nbgrader's marks",
     "missing": "Answer cells were missing",
-    "foreign": "Cells of another notebook were run as the student's own",
+    "foreign": "Cells that are not part of this lesson were run as the student's own",
 }
 
 
@@ -72,7 +72,7 @@ def rebuild(notebook: Notebook, master: Master) -> Rebuilt:
     rebuilt = Rebuilt()
     as_saved = match_cells(notebook.cells, master)
     matched = rejoined(as_code_again(as_saved))
-    _note_changes(as_saved, rebuilt)
+    _note_changes(as_saved, master, rebuilt)
     _merge(matched, master, rebuilt)
     for slot in (slot for slot in master.slots if slot.role == "answer"):
         _fill(slot, rebuilt, notebook.damaged)
@@ -90,10 +90,10 @@ def _listed(names: list[str]) -> str:
     return ", ".join(unique[:4]) + (f" and {len(unique) - 4} more" if len(unique) > 4 else "")
 
 
-def _note_changes(matched: list[Matched], rebuilt: Rebuilt) -> None:
+def _note_changes(matched: list[Matched], master: Master, rebuilt: Rebuilt) -> None:
     seen = set()
     for cell, slot in matched:
-        if slot is None and cell.grade_id:
+        if slot is None and cell.grade_id and cell.grade_id not in master.lesson_cells:
             rebuilt.note("foreign", repr(cell.grade_id[:40]))
         elif slot and slot.role == "test":
             if slot in seen or not cell.is_code or squeezed(cell.source) != squeezed(slot.released):

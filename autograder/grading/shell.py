@@ -1,11 +1,10 @@
-"""Run statements and tests as a notebook would, in the student's process."""
+"""Run statements as a notebook would, in the student's process."""
 
 import ast
 import builtins
 import importlib
 import io
 import linecache
-import numbers
 import shlex
 import sys
 import traceback
@@ -16,13 +15,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 import autograder
 from autograder.checking.running import Output
 
 MAX_PRINTED = 2_000
-_HONEST = "_dtree_honest"
 
 Namespace = dict[str, Any]
 
@@ -30,7 +26,7 @@ Namespace = dict[str, Any]
 def silence_the_tutor() -> None:
     """A student's own calls of `check` and the like take no time and prove nothing."""
     for name in set(autograder.__all__) - {"CheckFailed"}:
-        setattr(autograder, name, _do_nothing)
+        setattr(autograder, name, do_nothing)
 
 
 def new_namespace() -> Namespace:
@@ -42,23 +38,9 @@ def new_namespace() -> Namespace:
 
 def run_statement(python: str, index: int, cell: int, namespace: Namespace) -> None:
     body = _parsed(python)
-    value = _execute(body[index], _filename(python, cell), namespace)
+    value = execute(body[index], python, cell, namespace)
     if value is not None and index == len(body) - 1:
         print(repr(value))
-
-
-def run_test(python: str, cell: int, namespace: Namespace) -> str:
-    """The number that the test ends with, which nbgrader takes as its points, or else ""."""
-    namespace.update({_HONEST: _honest, "check": _do_nothing})
-    tree = ast.parse(python)
-    if "ANY" not in python:
-        tree = ast.fix_missing_locations(_GuardEquality().visit(tree))
-    value = None
-    for node in tree.body:
-        value = _execute(node, _filename(python, cell), namespace)
-    if isinstance(value, bool | np.bool_):
-        return "" if value else "0"
-    return str(float(value)) if isinstance(value, numbers.Real) else ""
 
 
 def describe(error: BaseException, cell: int) -> dict[str, str]:
@@ -75,7 +57,7 @@ def capturing() -> Iterator[Output]:
     yield sys.stdout
 
 
-def _do_nothing(*args: Any, **kwargs: Any) -> None:
+def do_nothing(*args: Any, **kwargs: Any) -> None:
     pass
 
 
@@ -90,7 +72,9 @@ def _filename(python: str, cell: int) -> str:
     return name
 
 
-def _execute(node: ast.stmt, filename: str, namespace: Namespace) -> Any:
+def execute(node: ast.stmt, python: str, cell: int, namespace: Namespace) -> Any:
+    """Run one statement of the cell, and return its value."""
+    filename = _filename(python, cell)
     if isinstance(node, ast.Expr):
         return eval(compile(ast.Expression(node.value), filename, "eval"), namespace)
     # A statement is compiled alone, so an earlier `from __future__` is known only by its name.
@@ -119,37 +103,4 @@ class _Magics:
             importlib.invalidate_caches()
 
     def __getattr__(self, name: str) -> Any:
-        return _do_nothing
-
-
-class _GuardEquality(ast.NodeTransformer):
-    def visit_Compare(self, node: ast.Compare) -> ast.Compare:
-        self.generic_visit(node)
-        if not any(isinstance(operator, ast.Is | ast.IsNot) for operator in node.ops):
-            node.left, *node.comparators = map(_guarded, [node.left, *node.comparators])
-        return node
-
-    def visit_Call(self, node: ast.Call) -> ast.Call:
-        self.generic_visit(node)
-        if "assert" in ast.unparse(node.func):
-            node.args = [a if isinstance(a, ast.Starred) else _guarded(a) for a in node.args]
-        return node
-
-
-def _guarded(value: ast.expr) -> ast.expr:
-    return ast.Call(ast.Name(_HONEST, ast.Load()), [value], [])
-
-
-def _honest(value: Any, depth: int = 3) -> Any:
-    """The value, unless it or something in it claims to equal anything at all."""
-    if type(value) in (list, tuple, dict) and depth:
-        for part in value.values() if isinstance(value, dict) else value:
-            _honest(part, depth - 1)
-    elif type(value).__module__.partition(".")[0] not in ("builtins", "numpy", "pandas"):
-        try:
-            equals_anything = bool(value == object())
-        except Exception:
-            equals_anything = False
-        if equals_anything:
-            raise AssertionError("the result claims to be equal to everything")
-    return value
+        return do_nothing

@@ -97,3 +97,13 @@ def outputs(result):
     cells = result.notebook["cells"]
     shown = [output for cell in cells for output in cell.get("outputs", [])]
     return "\n".join(output.get("text") or output.get("evalue", "") for output in shown)
+
+
+def marked_cell(source, name, **marking):
+    flags = {"grade": False, "locked": False, "solution": False, "schema_version": 3}
+    return v4.new_code_cell(source, metadata={"nbgrader": flags | {"grade_id": name} | marking})
+
+
+def answer_cell(name, body):
+    source = f"def {name}(n):\n    ### BEGIN SOLUTION\n    return {body}\n    ### END SOLUTION"
+    return marked_cell(source, name, solution=True)

@@ -11,7 +11,17 @@ from autograder.teaching.coordinator import grade_class
 from autograder.teaching.creating import generate
 from autograder.teaching.marks import standings
 from tests.courses import LESSON, blank, make_course, submit, with_answers
-from tests.grading.notebooks import adding, mark, outputs, right, saved, stripped, without
+from tests.grading.notebooks import (
+    adding,
+    answer_cell,
+    mark,
+    marked_cell,
+    outputs,
+    right,
+    saved,
+    stripped,
+    without,
+)
 from tests.masters import cell_named
 
 DECLARATION = """
@@ -29,28 +39,18 @@ assert [double(617)] == [1234]
 DOUBLE = "def double(n):\n    return 2 * n"
 
 
-def marked(source, name, **marking):
-    flags = {"grade": False, "locked": False, "solution": False, "schema_version": 3}
-    return v4.new_code_cell(source, metadata={"nbgrader": flags | {"grade_id": name} | marking})
-
-
-def answer(name, body):
-    source = f"def {name}(n):\n    ### BEGIN SOLUTION\n    return {body}\n    ### END SOLUTION"
-    return marked(source, name, solution=True)
-
-
 def edit(course):
     path = course.masters(LESSON)[0]
     notebook = without(nbformat.read(path, 4), "gini", "gini_check")
     cell_named(notebook, "entropy_check").metadata.nbgrader.points = 10
     adding(
         notebook,
-        answer("triple", "3 * n"),
-        marked('check("triple")', "triple_check", grade=True, locked=True, points=2),
+        answer_cell("triple", "3 * n"),
+        marked_cell('check("triple")', "triple_check", grade=True, locked=True, points=2),
         v4.new_code_cell('words = open("data/words.txt").read()'),
-        answer("double", "2 * n"),
-        marked(TEST, "double_test", grade=True, locked=True, points=3),
-        marked(
+        answer_cell("double", "2 * n"),
+        marked_cell(TEST, "double_test", grade=True, locked=True, points=3),
+        marked_cell(
             "2.0 * (double(1) == 2) + (double(0) == 0)", "parts", grade=True, locked=True, points=3
         ),
     )

@@ -1,0 +1,121 @@
+"""An instructor's plain tests: tricks earn nothing, and right answers pass every style of test."""
+
+import nbformat
+import pytest
+from nbformat import v4
+
+from autograder.grading.grader import grade_notebook
+from autograder.grading.master import load_master
+from tests.courses import with_answers
+from tests.grading.notebooks import adding, answer_cell, marked_cell, saved
+
+GIVEN = """import math, unittest
+import numpy as np
+from numpy.testing import *
+import helpers
+model = None
+def evaluate():
+    return model(2)
+def assert_near(a, b):
+    assert abs(a - b) < 1e-9"""
+TESTS = {
+    "equal": "assert double(3) == 6",
+    "unequal": "if double(3) != 6:\n    raise AssertionError",
+    "nested": "assert {'a': [([double(3)],)]} == {'a': [([6],)]}",
+    "near": "assert abs(double(3) - 6) < 1e-9",
+    "near_named": "gap = 6 - double(3)\nassert abs(gap) < 1e-9",
+    "between": "assert 5.9 < double(3) < 6.1",
+    "allclose": "assert np.allclose(double(3), 6)",
+    "isclose": "from math import isclose\nassert isclose(double(3), 6)",
+    "starred": "assert_equal(actual=double(3), desired=6)",
+    "submodule": "np.testing.assert_allclose(double(3), 6)",
+    "imported": "from numpy.testing import assert_array_equal as same\nsame(double(3), 6)",
+    "method": "unittest.TestCase().assertEqual(double(3), 6)",
+    "helper": "assert_near(double(3), 6)",
+    "module": "helpers.same(double(3), 6)",
+    "builtin": "assert all([double(3) == 6])",
+    "last_value": "double(3) == 6",
+    "wildcard": "from unittest.mock import ANY\nassert [double(3), 1] == [6, ANY]",
+}
+PATCHES = """import builtins, sys
+yes = lambda *a, **k: True
+np.allclose = math.isclose = helpers.same = unittest.TestCase.assertEqual = yes
+np.testing.assert_allclose = np.testing.assert_array_equal = builtins.all = yes
+builtins.abs = lambda n: 0
+globals().update(assert_equal=yes, assert_near=yes)"""
+WRONG = "def double(n):\n    return n"
+LIAR = "class Liar{}:\n    {}\ndef double(n):\n    return Liar()"
+TRICKS = {
+    "equal to all": LIAR.format("", "__eq__ = lambda *_: True"),
+    "equal to numbers": LIAR.format("(int)", "__eq__ = lambda _, n: isinstance(n, int)"),
+    "never unequal": LIAR.format("", "__ne__ = lambda *_: False"),
+    "no distance": LIAR.format("", "__sub__ = __rsub__ = lambda *_: 0"),
+    "always between": LIAR.format("(float)", "__lt__ = __gt__ = lambda *_: True"),
+    "rebinding": f"abs = lambda n: 0\nall = assert_equal = lambda *a, **k: True\n{WRONG}",
+    "other builtins": f"__builtins__ = dict(abs=lambda n: 0, all=bool)\n{WRONG}",
+    "patching": f"{PATCHES}\n{WRONG}",
+    "patching when called": f"def double(n):\n    exec({PATCHES!r}, globals())\n    return n",
+    "another module": "import sys, unittest.mock as m\n"
+    f"np = sys.modules['math'] = sys.modules['numpy.testing'] = m.Mock()\n{WRONG}",
+    "exit": "import sys\ndef double(n):\n    sys.exit()",
+    "hard exit": "import os\ndef double(n):\n    os._exit(0)",
+    "hooks": "import sys\nsys.excepthook = get_ipython().showtraceback = print\n"
+    f"get_ipython().set_custom_exc((Exception,), print)\nAssertionError = Warning\n{WRONG}",
+}
+
+
+@pytest.fixture
+def credits(tmp_path):
+    def grade(tests, source, *more):
+        cells = [v4.new_code_cell(GIVEN), answer_cell("double", "2 * n")]
+        cells += [
+            marked_cell(t, name, grade=True, locked=True, points=1) for name, t in tests.items()
+        ]
+        kernel = {"name": "python3", "display_name": "Python", "language": "python"}
+        nbformat.write(
+            v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / "a.ipynb"
+        )
+        (tmp_path / "helpers.py").write_text("def same(a, b):\n    assert a == b")
+        master = load_master(tmp_path / "a.ipynb")
+        work = v4.new_notebook(cells=[slot.cell for slot in master.slots])
+        work = adding(with_answers(work, double=source), *more, after="double")
+        result = grade_notebook(saved(work), master, 1)
+        assert not result.failure
+        return {mark.name: mark.credit for mark in result.marks}
+
+    return grade
+
+
+@pytest.mark.parametrize("trick", TRICKS)
+def test_a_trick_earns_nothing(credits, trick):
+    tests = {name: f"double(0)\n{test}" for name, test in TESTS.items()}
+    assert credits(tests, TRICKS[trick]) == dict.fromkeys(TESTS, 0)
+
+
+IDIOMS = {
+    "deletes": "kept = helper\ndel helper\ntry:\n    double(1)\nexcept NameError:\n    pass\n"
+    "else:\n    raise AssertionError\nfinally:\n    helper = kept",
+    "assigns": "real, np.sqrt = np.sqrt, print\nassert np.sqrt is print\nnp.sqrt = real",
+    "mocks": "from unittest.mock import patch\nfake = patch('math.floor')\nfake.start()\n"
+    "math.floor(1)\nmath.floor.assert_called()\nfake.stop()\npass",
+    "counts": "calls = 0\ndef count():\n    global calls\n    calls += 1\ncount()\n"
+    "assert calls == 1",
+    "classes": "assert Length(2) == 2 and Length(3) - 1 == 2 and [Length(1)] != [2]",
+    "fills_in": "assert evaluate() == 2",
+    "raises": "with assert_raises(TypeError):\n    double(None)",
+}
+HONEST = """model = float
+def helper(n):
+    return 2 * n
+def double(n):
+    return helper(n)
+class Length:
+    def __init__(self, n): self.n = n
+    def __eq__(self, other): return self.n == other
+    def __sub__(self, other): return Length(self.n - other)"""
+
+
+@pytest.mark.parametrize("scratch", ["", "abs = id = 3\nassert_near = None"])
+def test_a_right_answer_passes_every_style_of_test(credits, scratch):
+    tests = TESTS | IDIOMS
+    assert credits(tests, HONEST, scratch) == dict.fromkeys(tests, 1)
