@@ -62,6 +62,10 @@ def export(
     column: Annotated[
         str, typer.Option(metavar="NAME", help="Its column, if not named for the lesson.")
     ] = "",
+    groups: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Who is in each group, for Canvas group work."),
+    ] = None,
     output: Output = None,
     scale: Annotated[bool, typer.Option(help="Scale marks to what the column is out of.")] = True,
     allow_untimed: Annotated[
@@ -71,14 +75,15 @@ def export(
 ) -> None:
     """Write the lesson's marks as CSV, or fill them into a copy of your LMS's gradebook."""
     from autograder.teaching import exporting
-    from autograder.teaching.lms.accounts import tell_filling, tell_lateness
-    from autograder.teaching.lms.filling import fill
-    from autograder.teaching.lms.gradebooks import find_column, read_gradebook
-    from autograder.teaching.lms.ledger import read_ledger
-    from autograder.teaching.lms.untimed import find_untimed
+    from autograder.teaching.lms.accounts import tell_lateness
+    from autograder.teaching.lms.untimed import find_untimed, holding_back
 
-    if column and not into:
-        raise UserError("--column names a column of a gradebook. Give that file with --into.")
+    if (column or groups) and not into:
+        raise UserError("--column and --groups are for a gradebook. Give that file with --into.")
+    if into and output and into.exists() and output.exists() and output.samefile(into):
+        raise UserError(
+            f"{output} is your own gradebook, which is never changed. Give -o a new name."
+        )
     course, lesson = open_lesson(lesson)
     marks = exporting.current_marks(course, lesson)
     untimed = find_untimed(course, lesson, marks)
@@ -86,19 +91,14 @@ def export(
         untimed = replace(untimed, held=set())
     account: list[str] = []
     if into:
-        book, students = read_gradebook(into), exporting.students_of(course, marks)
-        if output and output.exists() and output.samefile(into):
-            raise UserError(
-                f"{output} is your own gradebook, which is never changed. Give -o a new name."
-            )
-        at, ledger = find_column(book, lesson, column), read_ledger(course, lesson)
-        filled = fill(book, at, marks, students, ledger, scale=scale, held=untimed.held)
-        data = filled.data
-        account += tell_filling(filled, book.sheet.header[at])
+        target = exporting.Target(into, column, scale, groups)
+        data, account = exporting.filled_copy(course, lesson, target, marks, untimed.held)
         if not output and sys.stdout.isatty():
             output = exporting.name_for_copy(into, lesson)
     else:
-        data = exporting.marks_csv(marks, untimed.flagged)
+        data = exporting.marks_csv(
+            holding_back(marks, untimed), set(untimed.flagged) - untimed.held
+        )
     if into or untimed.held:
         account += tell_lateness(marks, untimed)
     if output:

@@ -21,6 +21,7 @@ def configure(c: Config) -> None:
     c.ExportApp.plugin_class = "autograder.teaching.export_hook.FinalMarks"
     c.GenerateFeedback.exporter_class = "autograder.teaching.pages.hooks.FeedbackPages"
     c.ExchangeFactory.release_feedback = "autograder.teaching.pages.hooks.ReleasePages"
+    c.GenerateAssignment.exporter_class = "autograder.teaching.rearranging.RearrangeNotebooks"
     ours = {ClearSolutions: ClearAnswers, SaveCells: ReviseCells}
     c.GenerateAssignment.preprocessors = [
         ours.get(step, step)

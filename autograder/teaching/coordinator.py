@@ -10,6 +10,7 @@ from dataclasses import dataclass, fields, replace
 from nbgrader import api
 
 from autograder.errors import UserError
+from autograder.grading.choosing import share_out
 from autograder.grading.confinement import readable_paths
 from autograder.grading.files import Submission, digest_of, printable
 from autograder.grading.grader import grade_many
@@ -21,6 +22,7 @@ from autograder.teaching.course import CONFIG_FILE, Course
 from autograder.teaching.marks import find_assignment, points_of, store_penalties
 from autograder.teaching.recording import Graded, Recorder, graded
 from autograder.teaching.records import read_record
+from autograder.teaching.revising import cells_ever_in
 
 _BATCH_SECONDS = 0.5
 _AUTOTEST = re.compile(r"^\s*#.*\bAUTOTEST\b", re.MULTILINE)
@@ -105,8 +107,8 @@ class _Grading:
             for student in students:
                 submission = self.course.submission(self.lesson, student)
                 waiting[student] = submission, {}
-                for master in self.masters:
-                    yield (student, master), self.part_for(master, submission), master
+                for master, part in share_out(submission, self.masters).items():
+                    yield (student, master), part, master
 
         for (student, master), result in grade_many(work(), self.seed, self.sandbox, workers):
             submission, results = waiting[student]
@@ -123,12 +125,6 @@ class _Grading:
                     self.digest,
                     student in by_hand,
                 )
-
-    def part_for(self, master: Master, submission: Submission) -> Submission:
-        others = {f"{other.name}.ipynb" for other in self.masters if other is not master}
-        return replace(
-            submission, files={n: d for n, d in submission.files.items() if n not in others}
-        )
 
     def store(self, results: Iterator[Graded]) -> None:
         batch, stored = [], time.monotonic()
@@ -170,7 +166,8 @@ def load_masters(course: Course, lesson: str, assignment: api.Assignment) -> lis
                 load_master(path, course.config, {i: tests[i] for i in ids}) if ids else master
             )
     _require_same_points(masters, assignment)
-    return masters
+    known = cells_ever_in(course, lesson)
+    return [replace(master, lesson_cells=known) for master in masters]
 
 
 def _require_same_points(masters: list[Master], assignment: api.Assignment) -> None:

@@ -11,7 +11,7 @@ from autograder.errors import UserError
 from autograder.teaching.course import Course, open_course
 from autograder.teaching.exporting import as_text, current_marks
 from autograder.teaching.lms.accounts import tell_lateness
-from autograder.teaching.lms.untimed import find_untimed
+from autograder.teaching.lms.untimed import find_untimed, holding_back
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -42,7 +42,7 @@ class FinalMarks(ExportPlugin):
         marks = current_marks(course, lesson.name)
         if (untimed := find_untimed(course, lesson.name, marks)).held:
             self.log.warning("%s: %s", lesson.name, "\n".join(tell_lateness(marks, untimed)))
-        for mark in marks:
+        for mark in holding_back(marks, untimed):
             if not _is_chosen(mark.student, self.student):
                 continue
             who = (mark.student, *people.get(mark.student, ("", "", "")))

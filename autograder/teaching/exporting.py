@@ -3,12 +3,18 @@
 import csv
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from io import StringIO
 from itertools import count
 from pathlib import Path
 
 from autograder.teaching.course import Course
-from autograder.teaching.lms.filling import show_number
+from autograder.teaching.deadlines import deadline_of
+from autograder.teaching.lms.accounts import tell_filling, tell_groups
+from autograder.teaching.lms.filling import fill, show_number
+from autograder.teaching.lms.gradebooks import find_column, read_gradebook
+from autograder.teaching.lms.groups import looks_grouped, read_groups
+from autograder.teaching.lms.ledger import read_ledger
 from autograder.teaching.marks import Standing, standings, store_penalties
 from autograder.teaching.roster import Student, enrolled
 from autograder.teaching.sheets import one_line
@@ -26,7 +32,38 @@ def current_marks(course: Course, lesson: str) -> list[Standing]:
         return standings(course, lesson)
 
 
-def students_of(course: Course, marks: Iterable[Standing]) -> list[Student]:
+@dataclass(frozen=True)
+class Target:
+    """An LMS's gradebook, and how it is to be filled."""
+
+    path: Path
+    column: str = ""
+    scale: bool = True
+    groups: Path | None = None
+
+
+def filled_copy(
+    course: Course, lesson: str, target: Target, marks: list[Standing], held: Collection[str]
+) -> tuple[bytes, list[str]]:
+    """The copy, and what the instructor should be told about it."""
+    book, ledger = read_gradebook(target.path), read_ledger(course, lesson)
+    column = find_column(book, lesson, target.column)
+    filled = fill(
+        book,
+        column,
+        marks,
+        _students_of(course, marks),
+        ledger,
+        scale=target.scale,
+        held=held,
+        groups=read_groups(target.groups, book) if target.groups else None,
+        extended=deadline_of(course, lesson).extensions,
+    )
+    advice = [tell_groups()] if not target.groups and looks_grouped(book, ledger) else []
+    return filled.data, [*tell_filling(filled, book.sheet.header[column]), *advice]
+
+
+def _students_of(course: Course, marks: Iterable[Standing]) -> list[Student]:
     with course.gradebook() as gradebook:
         known = {student.id: student for student in enrolled(gradebook)}
     return [known.get(standing.student, Student(standing.student)) for standing in marks]

@@ -5,7 +5,7 @@ extension, and it leaves a manual mark of 3 on a cell that is now worth 2, or no
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +17,12 @@ from sqlalchemy import delete, insert, select
 from autograder.errors import UserError
 from autograder.teaching.course import Course
 from autograder.teaching.saving import save
+from autograder.teaching.tables import remove_notebooks
 
 # By cell, then student: the "share" of the points, "extra_credit" and "comment" given by hand.
 Dropped = dict[str, dict[str, dict[str, Any]]]
 Cells = Mapping[type[api.BaseCell], Mapping[str, dict[str, Any]]]  # Columns, by kind and name.
+_CELLS_FOLDER = ".dtree_cells"
 
 
 class ReviseCells(SaveCells):
@@ -32,6 +34,7 @@ class ReviseCells(SaveCells):
                 if notebook.name == self.notebook_id and notebook.submissions:
                     self._revise(course, notebook)
             super()._create_notebook(nb)
+            _remember_cells(course, self.assignment_id, self.new_source_cells)
 
     def _revise(self, course: Course, notebook: api.Notebook) -> None:
         db, lesson = self.gradebook.db, self.assignment_id
@@ -41,7 +44,7 @@ class ReviseCells(SaveCells):
             api.SolutionCell: self.new_solution_cells,
             api.TaskCell: self.new_task_cells,
         }
-        path = course.root / "dropped_marks" / lesson / f"{notebook.name}.json"
+        path = _dropped_file(course, lesson, notebook.name)
         dropped = _read_dropped(path)
         for cell in notebook._base_cells:
             new = cells[type(cell)].get(cell.name)
@@ -58,6 +61,36 @@ class ReviseCells(SaveCells):
                 _put_back(db, cell, graded.get(cell.name, {}).get("max_score"), dropped)
         db.commit()
         _write_dropped(path, dropped)
+
+
+def cells_ever_in(course: Course, lesson: str) -> frozenset[str]:
+    """Students' notebooks still hold the cells of an exercise that has been dropped."""
+    path = course.root / _CELLS_FOLDER / lesson
+    return frozenset(path.read_text("utf-8").split() if path.exists() else ())
+
+
+def _remember_cells(course: Course, lesson: str, names: Iterable[str]) -> None:
+    (course.root / _CELLS_FOLDER).mkdir(exist_ok=True)
+    known = sorted(cells_ever_in(course, lesson).union(names))
+    save(course.root / _CELLS_FOLDER / lesson, "\n".join(known).encode())
+
+
+def drop_notebook(course: Course, db: Any, notebook: api.Notebook) -> str:
+    """Remove it from the gradebook. Returns a warning, if it had manual marks to set aside."""
+    path = _dropped_file(course, notebook.assignment.name, notebook.name)
+    dropped = _read_dropped(path)
+    counts = [_set_aside(db, cell, dropped) for cell in notebook._base_cells]
+    _write_dropped(path, dropped)
+    db.flush()
+    remove_notebooks(db, api.SubmittedNotebook.notebook_id == notebook.id)
+    db.expire_all()
+    for row in (*notebook._base_cells, *notebook.source_cells, notebook):
+        db.delete(row)
+    return f"{notebook.name}: its manual marks are kept in {path}." if any(counts) else ""
+
+
+def _dropped_file(course: Course, lesson: str, notebook: str) -> Path:
+    return course.root / "dropped_marks" / lesson / f"{notebook}.json"
 
 
 def _by_student(db: Any, model: Any, cell: api.BaseCell) -> dict[str, Any]:

@@ -152,8 +152,9 @@ def _choose_columns(sheet: Sheet) -> _Columns:
         )
     rows = [sheet.rows[at] for at in student_rows(sheet)]
     # An LMS exports its optional id columns even when they are empty.
-    usable = all if canvas else any
-    id_column = next((c for c in candidates if usable(cell(r, c) for r in rows)), candidates[0])
+    optional = candidates if canvas else find_columns(sheet.header, ["idnumber", "orgdefinedid"])
+    usable = (c for c in candidates if (all if c in optional else any)(cell(r, c) for r in rows))
+    id_column = next(usable, candidates[0])
     lms_id = first("id") if canvas else first(*LMS_IDS, *USERNAMES)
     return _Columns(
         id_column,

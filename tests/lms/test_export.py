@@ -82,8 +82,18 @@ def test_a_mark_that_may_lose_a_penalty_waits_for_its_time(course):
     said = check_filled(course, "canvas", {ONE: "", TWO: "8"})
     assert "may be late and has no time (1)" in said and "--allow-untimed" in said
     assert "Marked late by Canvas" in dtree("export", "1")
+    assert "007,needs_marking,10,," in dtree("export", "1")
+    assert "007,graded,10,10," in dtree("export", "1", "--allow-untimed")
+    dtree("feedback", "1")
+    warned = [
+        p.parts[-3]
+        for p in course.root.glob("feedback/*/*/*")
+        if b"before any late" in p.read_bytes()
+    ]
+    assert warned == ["007"]
     exporting = subprocess.run([sys.executable, "-m", "nbgrader", "export"], capture_output=True)
     assert b"Marked late by Canvas" in exporting.stderr
+    assert f",,,,{full_marks(course)},needs_marking" in Path("grades.csv").read_text()
     assert export_into("id,Entropy\n007,\n", "--allow-untimed")[0] == b"id,Entropy\n007,10\n"
     Path("times.csv").write_text("id,submitted\n007,2027-03-02 13:00\n")
     assert "No submission time" not in import_files(files, "--times", "times.csv")

@@ -197,3 +197,10 @@ def test_another_lessons_download_is_refused(course):
     shutil.copy(course.masters(LESSON)[0], course.source("02_gain") / "gain.ipynb")
     with pytest.raises(UserError, match="those of 02_gain"):
         import_files({path_in("canvas", person, "gain-1.ipynb"): "" for person in CLASS})
+
+
+def test_an_old_moodle_download_does_not_undo_a_newer_one(course):
+    for score in (1, 2, 2):
+        import_scores("moodle", {ONE: score})
+    assert "Passed over" in import_scores("moodle", {ONE: 1})
+    assert submitted(course) == {"student-one": {"entropy.ipynb": "2"}}

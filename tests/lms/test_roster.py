@@ -78,3 +78,11 @@ def test_enrolling_again_adds_and_erases_nothing():
         assert enrol(gradebook, STUDENTS) == STUDENTS
         assert enrol(gradebook, [Student("007")]) == []
         assert enrolled(gradebook) == STUDENTS
+
+
+def test_moodles_id_number_gives_way_to_the_email_if_someone_has_none(tmp_path):
+    path = tmp_path / "participants.csv"
+    path.write_text(
+        "Last name,ID number,Email address\nOne,007,a@example.org\nTwo,,b@example.org\n"
+    )
+    assert [student.id for student in read_roster(path)] == ["a@example.org", "b@example.org"]

@@ -76,8 +76,19 @@ def test_code_that_repeats_its_inputs_shows_no_hidden_one(course, bundle):
 
 def test_an_unreadable_file_is_reported_at_once(bundle):
     results = results_of(Submission({"entropy.ipynb": b"Not a notebook"}), bundle)
-    assert (results["visibility"], results["tests"]) == ("visible", [])
-    assert "is not a notebook" in results["output"]
+    [test] = results["tests"]
+    assert (test["name"], test["visibility"]) == ("NOT GRADED: Your notebook", "visible")
+    assert "is not a notebook" in test["output"] and "score" not in test
+    assert results["output"].startswith("NOT GRADED") and results["visibility"] == "visible"
+    assert results["extra_data"] == {"status": "failed"}
+
+
+def test_an_answer_lost_in_a_damaged_file_has_no_score(course, bundle):
+    whole = nbformat.writes(right(course)).encode()
+    results = results_of(Submission({"entropy.ipynb": whole[: whole.index(b"def gini")]}), bundle)
+    tests = {test["name"]: test for test in results["tests"]}
+    assert tests["entropy"]["score"] == 4 and "score" not in tests["NOT GRADED: gini"]
+    assert results["extra_data"] == {"status": "needs_marking"}
 
 
 def test_a_fault_of_the_graders_gives_no_mark(course, bundle, monkeypatch):

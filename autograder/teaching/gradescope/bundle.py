@@ -45,6 +45,7 @@ def _stored(master: Master) -> dict[str, Any]:
         "own_items": sorted(master.own_items),
         "files": list(master.files),
         "replaceable": sorted(master.replaceable),
+        "lesson_cells": sorted(master.lesson_cells),
     }
 
 
@@ -60,4 +61,5 @@ def _restored(stored: dict[str, Any], folder: Path) -> Master:
         frozenset(stored["own_items"]),
         {name: (folder / name).read_bytes() for name in stored["files"]},
         frozenset(stored["replaceable"]),
+        frozenset(stored["lesson_cells"]),
     )

@@ -2,69 +2,79 @@
 
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import UserError
+from autograder.grading.choosing import share_out
 from autograder.grading.files import Submission, read_submission
 from autograder.grading.grader import grade_notebook
-from autograder.grading.master import Master
-from autograder.grading.results import Mark, Result
+from autograder.grading.results import NEEDS_MARKING, Mark
 from autograder.teaching.gradescope.bundle import Bundle, read_bundle
 from autograder.teaching.pages.verdicts import explanation, is_our_fault
 
 Json = dict[str, Any]
+_NOT_GRADED = "NOT GRADED"
 
 
 def results_of(submission: Submission, bundle: Bundle) -> Json:
-    """UserError means that the grader is at fault, and the student must not be given a mark."""
-    results = [_graded(submission, bundle, master) for master in bundle.masters]
+    """UserError means that the grader is at fault, and the student must not be given a mark.
+
+    Gradescope requires a total, but not a score for each test. What awaits a person has none.
+    """
+    parts = share_out(submission, bundle.masters).items()
+    results = [grade_notebook(work, master, bundle.seed, bundle.sandbox) for master, work in parts]
+    for repair in (repair for result in results for repair in result.repairs):
+        print(repair)  # only instructors see standard output
     failures = list(dict.fromkeys(result.failure for result in results if result.failure))
     if any(map(is_our_fault, failures)):
         raise UserError(" ".join(failures))
     marks = [mark for result in results for mark in result.marks]
-    tests = [_test(mark, bundle.visibility) for mark in marks if mark.kind != "written"]
-    notes = [
-        f"Your work could not be graded. {cause} Please submit it again." for cause in failures
-    ]
+    tested = [mark for mark in marks if mark.kind != "written"]
+    tests = [_unscored("Your notebook", f"{cause}") for cause in failures]
+    tests += [_test(mark, bundle.visibility) for mark in tested]
+    is_whole = all("score" in test for test in tests)
+    notes = [] if is_whole else [f"{_NOT_GRADED}: this score is not your mark. See below."]
     if any(mark.kind == "written" and mark.credit is None for mark in marks):
         notes.append("Your instructor marks written answers, so they are not in this score.")
     return {
-        "score": sum(test["score"] for test in tests),
+        "score": sum(mark.score or 0.0 for mark in tested),
         "output": "\n".join(notes),
         "output_format": "text",
-        # A student must learn at once of a file that cannot be read.
-        "visibility": "visible" if failures else bundle.visibility,
+        "visibility": bundle.visibility if is_whole else "visible",
         "stdout_visibility": "hidden",
+        "extra_data": {"status": "failed" if failures else "graded" if is_whole else NEEDS_MARKING},
         "tests": tests,
     }
 
 
-def _graded(submission: Submission, bundle: Bundle, master: Master) -> Result:
-    others = {f"{other.name}.ipynb" for other in bundle.masters if other is not master}
-    work = replace(submission, files={n: d for n, d in submission.files.items() if n not in others})
-    result = grade_notebook(work, master, bundle.seed, bundle.sandbox)
-    for repair in result.repairs:
-        print(repair)  # only instructors see standard output
-    return result
-
-
 def _test(mark: Mark, visibility: str) -> Json:
+    name = mark.name.removesuffix("_check")
     if mark.credit is None:
-        output = f"{explanation(mark)} Ask your instructor to mark it: this 0 is not final."
-    elif mark.status == "not_attempted":
+        return _unscored(name, f"{explanation(mark)} It is worth {mark.points:g}.")
+    if mark.status == "not_attempted":
         output = "Not attempted."
     else:
         output = explanation(mark) or ("Right." if mark.credit == 1 else "Not right.")
     return {
-        "name": mark.name,
-        "score": mark.score or 0.0,
+        "name": name,
+        "score": mark.score,
         "max_score": mark.points,
         "status": "passed" if mark.credit == 1 else "failed",
         "output": output,
         "output_format": "text",
         "visibility": visibility,
+    }
+
+
+def _unscored(name: str, why: str) -> Json:
+    """It shows at once, while there is still time to submit again."""
+    return {
+        "name": f"{_NOT_GRADED}: {name}",
+        "status": "failed",
+        "output": f"{why} It has no score until you submit it again, or your instructor marks it.",
+        "output_format": "text",
+        "visibility": "visible",
     }
 
 

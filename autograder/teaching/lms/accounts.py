@@ -7,11 +7,11 @@ from datetime import timedelta
 from autograder.teaching.deadlines import Deadline
 from autograder.teaching.late_policy import DailyPenalty
 from autograder.teaching.lms.filling import Filled, show_number
-from autograder.teaching.lms.formats import BRIGHTSPACE, CANVAS, PLAIN
+from autograder.teaching.lms.formats import BRIGHTSPACE, CANVAS, MOODLE, PLAIN
 from autograder.teaching.lms.importing import Arrival, Imported
 from autograder.teaching.lms.untimed import Untimed
 from autograder.teaching.marks import Standing
-from autograder.teaching.sheets import one_line
+from autograder.teaching.sheets import name_keys, one_line
 from autograder.teaching.times import show_length, show_time
 
 _NO_MARK = {
@@ -22,6 +22,7 @@ _NO_MARK = {
     "differs": "No mark, as the row's id or name is not the download's; fetch both again",
     "excused": "No mark, as the gradebook excuses them",
     "untimed": "No mark, as the work may be late and has no time",
+    "extended": "No mark, as their late work is under an id with no extension; extend that too",
 }
 
 
@@ -44,6 +45,15 @@ def tell_import(result: Imported, lesson: str) -> Iterator[str]:
         "Not matched, but kept; to say who, import again with `--match SENDER=STUDENT`",
         [_doubt(a) for a in arrivals if a.match.doubt and a.outcome != "not imported"],
     )
+    if (
+        result.lms in (CANVAS, MOODLE)
+        and sum(_is_stranger(a, result.names) for a in arrivals) > len(arrivals) / 2
+    ):
+        how = "Add --groups FILE" if result.lms == CANVAS else "Give the grading worksheet"
+        yield (
+            f"Most senders' names are not on the roster. If they are groups, match none. "
+            f"{how} to `dtree export --into`, and each member gets their group's mark."
+        )
     # Brightspace adds an index of its own.
     strays = [m for m in result.strays if (result.lms, m.parts[-1]) != (BRIGHTSPACE, "index.html")]
     yield from _listed(
@@ -59,6 +69,10 @@ def tell_import(result: Imported, lesson: str) -> Iterator[str]:
             zone = result.zone or "this computer's zone, until a due date gives one"
             yield f"Times are read in {zone}. If the LMS shows another, add --timezone."
     yield f"Next: dtree grade {lesson}"
+
+
+def _is_stranger(arrival: Arrival, names: set[str]) -> bool:
+    return bool(names and arrival.sender.name) and not name_keys(arrival.sender.name) & names
 
 
 def _doubt(arrival: Arrival) -> str:
@@ -97,7 +111,7 @@ def tell_lateness(marks: list[Standing], untimed: Untimed) -> Iterator[str]:
         yield f"With no time to hold against the due date, and so no penalty: {count}."
     if untimed.held:
         yield (
-            "`dtree export --into` leaves those marks blank until you import again with --times "
+            "`dtree export` leaves those marks blank until you import again with --times "
             "FILE: Moodle's worksheet, or a CSV with the columns id and submitted. To let them "
             "through with no penalty, export with --allow-untimed."
         )
@@ -120,6 +134,14 @@ def tell_filling(result: Filled, heading: str) -> Iterator[str]:
         yield from _in_a_line(heading, rows, "; ") if len(rows) > 20 else _listed(heading, rows)
     yield from _listed("Changed from the gradebook's mark", result.changed)
     yield from _in_a_line("With work here, but no row of their own", result.rowless)
+
+
+def tell_groups() -> str:
+    return (
+        "Most files in the download are not named for the student whose id they have. If this is "
+        "a group assignment, only one member of each group has a mark: add --groups FILE, with "
+        "Canvas's download of the group set."
+    )
 
 
 def _count(number: int, noun: str) -> str:

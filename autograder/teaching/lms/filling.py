@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from autograder.errors import UserError
 from autograder.teaching.lms.formats import BRIGHTSPACE, MOODLE
 from autograder.teaching.lms.gradebooks import Gradebook, points_possible
+from autograder.teaching.lms.groups import Groups
 from autograder.teaching.lms.ledger import Ledger
 from autograder.teaching.lms.rows import match_rows
 from autograder.teaching.marks import Standing
@@ -33,7 +34,7 @@ class Filled:
     full_marks: float = 0
     out_of: float | None = None  # The column's maximum, if the gradebook gives one.
     scaled: bool = False
-    # Rows by the reason that they got no mark: a status, "doubt", "differs", "excused", "untimed".
+    # Rows by the reason that they got no mark: a status, or another key of accounts._NO_MARK.
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     changed: list[str] = field(default_factory=list)  # Rows that held another mark.
     rowless: list[str] = field(default_factory=list)  # Students with work and no row.
@@ -48,10 +49,17 @@ def fill(
     *,
     scale: bool = True,
     held: Collection[str] = (),
+    groups: Groups | None = None,
+    extended: Collection[str] = (),
 ) -> Filled:
-    """Students in `held` get no mark, as it may yet lose a late penalty."""
+    """Students in `held` get no mark, as it may yet lose a late penalty.
+
+    Nor does one in `extended` whose work came under another id, and lost a penalty there.
+    """
     with_work = {s.student: s for s in standings if s.status != "missing"}
-    matches = match_rows(book, students, with_work, ledger)
+    matches = match_rows(book, students, with_work, ledger, groups)
+    waiting = set(extended) - with_work.keys()
+    extensions = match_rows(book, students, waiting, {}).students if waiting else {}
     rowless = sorted(with_work.keys() - matches.students.values())
     _check_zeros(book, matches.students, rowless, ledger)
     if with_work and not matches.students and not matches.doubts:
@@ -74,6 +82,8 @@ def fill(
             result.skipped[standing.status if standing else "missing"].append(label)
         elif standing.student in held:
             result.skipped["untimed"].append(label)
+        elif standing.penalty and row.at in extensions and standing.student not in extended:
+            result.skipped["extended"].append(f"{label}: {standing.student}")
         else:
             result.count += 1
             mark = round(max(0, standing.score) * factor, 2)

@@ -15,9 +15,9 @@ from autograder.teaching.sheets import bare_id, cell, find_columns, open_sheet, 
 if TYPE_CHECKING:
     from dtree_ref.spreadsheet import Sheet
 
-_IDS = ("id", *roster.USERNAMES, *roster.NUMBERS, *roster.EMAILS)
+IDS = ("id", *roster.USERNAMES, *roster.NUMBERS, *roster.EMAILS)
 _NAMES = (*roster.FULL_NAMES, *roster.FIRST_NAMES, *roster.LAST_NAMES)
-_NOT_FOR_MARKS = (*_IDS, *_NAMES, "identifier", "section", "endoflineindicator")
+_NOT_FOR_MARKS = (*IDS, *_NAMES, "identifier", "section", "endoflineindicator")
 _KEYS = {CANVAS: "id", BLACKBOARD: "username", MOODLE: "identifier"}
 _PARTICIPANT = re.compile(r"\D+?(\d+)")
 # The heading of a column that takes marks, in each LMS that decorates it.
@@ -54,7 +54,7 @@ class Gradebook:
 def read_gradebook(path: Path) -> Gradebook:
     sheet = open_sheet(path, _is_header, skip_spaces=False)
     lms, header = _whose(sheet), sheet.header
-    id_columns, name_columns = find_columns(header, _IDS), _name_columns(sheet, lms)
+    id_columns, name_columns = find_columns(header, IDS), _name_columns(sheet, lms)
     if lms == PLAIN:
         id_columns += find_columns(header, ["student"])
     key_column = next(iter(find_columns(header, [_KEYS.get(lms, "id")])), None)
@@ -126,7 +126,7 @@ def points_possible(book: Gradebook, column: int) -> str:
 
 
 def _is_header(row: list[str]) -> bool:
-    return bool(find_columns(row, (*_IDS, "identifier")))
+    return bool(find_columns(row, (*IDS, "identifier")))
 
 
 def _whose(sheet: Sheet) -> str:

@@ -19,7 +19,7 @@ from autograder.teaching.lms.archive import (
     open_download,
 )
 from autograder.teaching.lms.attempts import Attempt, latest_attempts
-from autograder.teaching.lms.formats import PLAIN, Upload, read_uploads, recognise
+from autograder.teaching.lms.formats import MOODLE, PLAIN, Upload, read_uploads, recognise
 from autograder.teaching.lms.ledger import Entry, Ledger, read_ledgers, write_ledger
 from autograder.teaching.lms.matching import Match, match_senders
 from autograder.teaching.lms.placing import hand_over, place
@@ -27,6 +27,7 @@ from autograder.teaching.lms.plain import read_plain
 from autograder.teaching.lms.stamps import current_stamp, stamp_text, time_of, update_stamps
 from autograder.teaching.lms.time_sheets import read_times, with_times
 from autograder.teaching.roster import Student, enrol, enrolled
+from autograder.teaching.sheets import name_keys
 from autograder.teaching.tables import remove_idle_students
 from autograder.teaching.times import find_zone
 from autograder.teaching.zones import read_zones, write_zones
@@ -52,6 +53,7 @@ class Imported:
     ledger: Ledger = field(default_factory=dict)
     absent: list[str] = field(default_factory=list)  # Students with no work in the lesson.
     zone: str = ""
+    names: set[str] = field(default_factory=set)  # The spellings of those on the roster.
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ def import_download(
         claimed = {id(upload.member) for upload in uploads}
         result = Imported(lms, ledger=ledgers[lesson])
         result.strays = [member for member in members if id(member) not in claimed]
+        made_up = {s for ledger in ledgers.values() for s, e in ledger.items() if e.provisional}
+        result.names = {key for s in students if s.id not in made_up for key in name_keys(s.name)}
         _move_rematched(course, lesson, lms, matches, ledgers)
         result.zone = _settle_zone(course, lesson, options.zone)
         try:
@@ -198,6 +202,8 @@ def _receive(
     exists, earlier = course.submitted(lesson, student).exists(), result.ledger.get(student)
     # A notebook that came by email leaves the student's place in the LMS as it was.
     is_by_hand = earlier is not None and earlier.lms != PLAIN == result.lms
+    if earlier and earlier.lms == result.lms == MOODLE:
+        entry = replace(entry, seen=sorted({*earlier.seen, earlier.digest}))
     if exists and earlier and not is_by_hand and earlier.digest == entry.digest:
         # The same files may have been handed in twice. The later time counts, as it would have
         # in a single download; one that came from --times stays.
@@ -221,6 +227,8 @@ def _receive(
 
 
 def _is_older(entry: Entry, earlier: Entry | None, stamp: str) -> bool:
+    if entry.digest in entry.seen:
+        return True
     if earlier and entry.serial and entry.serial < earlier.serial:
         return True
     if earlier and entry.clock and earlier.stamp == stamp != "" and not earlier.zone:

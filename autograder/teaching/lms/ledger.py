@@ -1,7 +1,7 @@
 """What the imports of a lesson learned about each student, for the way back to the LMS."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -25,6 +25,7 @@ class Entry:
     stamp: str = ""  # What was last written to timestamp.txt.
     provisional: bool = False  # The student's id was made up from the download.
     chosen: bool = False  # The instructor named the student.
+    seen: list[str] = field(default_factory=list)  # Earlier digests. Moodle gives no other order.
 
 
 Ledger = dict[str, Entry]  # By student.

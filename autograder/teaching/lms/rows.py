@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.teaching.lms.formats import BLACKBOARD, CANVAS, MOODLE
 from autograder.teaching.lms.gradebooks import Gradebook, Row
+from autograder.teaching.lms.groups import Groups, groups_in_worksheet
 from autograder.teaching.lms.ledger import Entry, Ledger
 from autograder.teaching.lms.matching import index, look_up, sender_names, usernames
 from autograder.teaching.roster import Student
-from autograder.teaching.sheets import name_keys, words
+from autograder.teaching.sheets import name_keys, squeeze, words
 
 
 @dataclass
@@ -21,6 +22,27 @@ class RowMatches:
 
 
 def match_rows(
+    book: Gradebook,
+    students: list[Student],
+    with_work: Collection[str],
+    ledger: Ledger,
+    groups: Groups | None = None,
+) -> RowMatches:
+    """Each member of a group gets the group's work. Anyone else can have only their own."""
+    groups = groups or groups_in_worksheet(book, ledger)
+    senders: dict[str, list[str]] = {squeeze(name): [] for name in groups.values()}
+    for student, entry in sorted(ledger.items()):
+        if student in with_work and entry.lms in (CANVAS, MOODLE) and squeeze(entry.name):
+            senders.get(squeeze(entry.name), []).append(student)
+    members = {at: found for at, name in groups.items() if (found := senders[squeeze(name)])}
+    alone = replace(book, rows=[row for row in book.rows if row.at not in members])
+    result = _match_people(alone, students, set(with_work).difference(*senders.values()), ledger)
+    result.students |= {at: found[0] for at, found in members.items() if len(found) == 1}
+    result.doubts |= {at: found for at, found in members.items() if len(found) > 1}
+    return result
+
+
+def _match_people(
     book: Gradebook, students: list[Student], with_work: Collection[str], ledger: Ledger
 ) -> RowMatches:
     """Pair rows with those who have work: by the LMS's own id, then other ids, then names."""
@@ -89,8 +111,9 @@ def _names(student: Student, entry: Entry | None) -> set[str]:
 
 
 def _is_same_person(book: Gradebook, row: Row, entry: Entry) -> bool:
-    """In another assignment's worksheet, the same participant id can be someone else."""
+    """The same number may be a group's, or someone else's in another assignment's worksheet."""
     if book.lms != MOODLE:
         return True
-    sender, in_row = set(words(entry.name)), set(words(" ".join(book.sheet.rows[row.at])))
+    who = [book.sheet.rows[row.at][0], row.name, *row.ids]
+    sender, in_row = set(words(entry.name)), set(words(" ".join(who)))
     return sender <= in_row or (bool(row.name) and set(words(row.name)) <= sender)

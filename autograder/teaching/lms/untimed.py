@@ -1,6 +1,6 @@
 """Work that may be late, but came with no time to hold against the due date."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.teaching.course import Course
 from autograder.teaching.deadlines import deadline_of
@@ -16,6 +16,17 @@ class Untimed:
     unknown: list[str]  # Nothing says whether they met the due date.
     held: set[str]  # Of both, those whose LMS has a time that could cost them marks.
     disputed: list[str]  # Canvas says that they are late, and their time here says not.
+
+
+def holding_back(marks: list[Standing], untimed: Untimed) -> list[Standing]:
+    """A score is not final while it may yet lose a late penalty."""
+    note = "It may be late and has no time, so its score waits for `dtree import --times`."
+    return [
+        replace(mark, status="needs_marking", score=None, notes=[*mark.notes, note])
+        if mark.student in untimed.held and mark.score is not None
+        else mark
+        for mark in marks
+    ]
 
 
 def find_untimed(course: Course, lesson: str, marks: list[Standing]) -> Untimed:

@@ -10,6 +10,7 @@ from autograder.errors import UserError
 from autograder.grading.files import SECRET_FILE, TIMESTAMP_FILE
 from autograder.teaching.course import Course
 from autograder.teaching.lms.ledger import feedback_path, read_ledger
+from autograder.teaching.lms.untimed import find_untimed
 from autograder.teaching.pages.markup import render
 from autograder.teaching.pages.outline import Outline
 from autograder.teaching.pages.papers import Paper, read_papers
@@ -26,11 +27,16 @@ class Written:
     ungraded: list[str]  # they get no page
 
 
-def feedback_page(outline: Outline, paper: Paper) -> bytes:
+def feedback_page(outline: Outline, paper: Paper, may_be_late: bool = False) -> bytes:
     record = paper.standing.record
     failure = cause_for_student(record.failure) if record else ""
     return render(
-        "feedback.html", outline=outline, paper=paper, failure=failure, explanation=explanation
+        "feedback.html",
+        outline=outline,
+        paper=paper,
+        failure=failure,
+        explanation=explanation,
+        may_be_late=may_be_late,
     )
 
 
@@ -45,9 +51,12 @@ def write_feedback(
         outline, papers = read_papers(course, lesson)
         papers = [p for p in papers if wanted(p.student) and not course.excludes(p.student)]
         ready = [paper for paper in papers if paper.has_marks or paper.standing.record]
+        held = find_untimed(course, lesson, [paper.standing for paper in papers]).held
         name = f"{course.masters(lesson)[0].stem}.html"
         pages = {
-            paper.student: _store(course, lesson, paper, name, feedback_page(outline, paper))
+            paper.student: _store(
+                course, lesson, paper, name, feedback_page(outline, paper, paper.student in held)
+            )
             for paper in track(ready)
         }
     failed = [paper.student for paper in papers if paper.standing.status == "failed"]

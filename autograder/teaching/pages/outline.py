@@ -60,6 +60,6 @@ def _name_and_kind(slot: Slot, master: Master) -> tuple[str, Kind]:
     if slot.role != "test":
         return slot.id, "written"
     if not (checked := sorted(names_tested(slot.source) & master.items.keys())):
-        return slot.id, "test"
+        return slot.id.removesuffix("_check"), "test"
     is_question = isinstance(master.items[checked[0]], Question)
     return checked[0], "question" if is_question else "exercise"

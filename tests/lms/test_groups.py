@@ -1,0 +1,86 @@
+"""Group assignments: each member gets the group's mark, and nobody gets another group's."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from autograder.errors import UserError
+from tests.lms.commands import (
+    add_roster,
+    dtree,
+    export_into,
+    full_marks,
+    import_files,
+    record_scores,
+)
+from tests.lms.downloads import CLASS, ONE, THREE, TWIN_A, TWO, as_exported, gradebook_rows
+
+GROUPS = {ONE: "Group 2", TWO: "Group 1", THREE: "Group 1", TWIN_A: "Group 3"}
+# Each group's id is, by chance, the participant id of a member of the other.
+MOODLE = {
+    f"Group 1_{ONE.number}_assignsubmission_file/entropy.ipynb": "10",
+    f"Group 2_{TWO.number}_assignsubmission_file/entropy.ipynb": "20",
+}
+CANVAS = {
+    f"group1_{TWO.number}_9_entropy.ipynb": "10",
+    f"group2_{ONE.number}_8_entropy.ipynb": "20",
+}
+
+
+def filled(course, lms, *options, heading="Group"):
+    rows, column = gradebook_rows(lms, GROUPS, full_marks(course))
+    if lms == "moodle":
+        for row, group in zip(rows, [heading, *GROUPS.values()], strict=True):
+            row.insert(column, group)
+        column += 1
+    Path("worksheet.csv").write_bytes(as_exported(lms, rows))
+    data, said = export_into(as_exported(lms, rows), *options)
+    return [row[column] for row in csv.reader(data.decode().splitlines())][-len(GROUPS) :], said
+
+
+@pytest.mark.parametrize("heading", ["Group", "Gruppe"])
+def test_moodles_worksheet_says_who_is_in_each_group(course, heading):
+    add_roster(course, CLASS)
+    assert "If they are groups" in import_files(MOODLE)
+    record_scores(course)
+    assert filled(course, "moodle", heading=heading)[0] == ["20", "10", "10", ""]
+
+
+def test_a_groups_id_is_never_taken_for_a_participants(course):
+    import_files(MOODLE)
+    record_scores(course)
+    rows, _ = gradebook_rows("moodle", [ONE], 24)
+    rows[1][3] = "Submitted for the group"
+    with pytest.raises(UserError, match="No row"):
+        export_into(as_exported("moodle", rows))
+
+
+def test_a_members_extension_is_not_lost_in_the_groups_penalty(course):
+    add_roster(course, CLASS)
+    dtree("due", "1", "2027-03-01 12:00 UTC")
+    dtree("late", "10")
+    dtree("extend", "1", THREE.username, "2d")
+    import_files(MOODLE)
+    record_scores(course)
+    filled(course, "moodle")
+    import_files(MOODLE, "--times", "worksheet.csv")
+    marks, said = filled(course, "moodle")
+    assert marks == ["18", "9", "", ""] and "(s3@example.org): group-1" in said
+    dtree("extend", "1", "group-1", "2d")
+    assert filled(course, "moodle")[0] == ["18", "10", "10", ""]
+
+
+@pytest.mark.parametrize("ids", ["canvas_user_id", "id"])
+def test_canvas_needs_a_list_of_the_groups(course, ids):
+    import_files(CANVAS)
+    record_scores(course)
+    marks, said = filled(course, "canvas")
+    assert marks == ["20", "10", "", ""] and "add --groups FILE" in said
+    rows = [f"{p.username if ids == 'id' else p.number},{group}" for p, group in GROUPS.items()]
+    Path("groups.csv").write_text("\n".join([f"{ids},group_name", *rows]))
+    marks, said = filled(course, "canvas", "--groups", "groups.csv")
+    assert marks == ["20", "10", "10", ""] and "--groups" not in said
+    Path("groups.csv").write_text("\n".join([f"{ids},group_name", *rows, rows[0] + "0"]))
+    with pytest.raises(UserError, match="in Group 2 and Group 20"):
+        filled(course, "canvas", "--groups", "groups.csv")
