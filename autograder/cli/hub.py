@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -47,7 +48,10 @@ def init(
         bool | None, typer.Option(help="State that an HTTPS proxy stands in front.")
     ] = None,
     memory_mb: Annotated[
-        int | None, typer.Option(min=768, help="Each student's limit.", show_default="2048")
+        int | None, typer.Option(min=768, help="Each student's memory.", show_default="2048")
+    ] = None,
+    disk_mb: Annotated[
+        int | None, typer.Option(min=32, help="Each student's files.", show_default="1024")
     ] = None,
     idle_minutes: Annotated[
         float | None, typer.Option(min=0.1, help="Stop a server after this.", show_default="60")
@@ -66,14 +70,16 @@ def init(
         "port": port,
         "behind_tls_proxy": behind_tls_proxy,
         "memory_mb": memory_mb,
+        "disk_mb": disk_mb,
         "idle_minutes": idle_minutes,
     }
     given = {name: value for name, value in settings.items() if value is not None}
     plan = plan_init(folder, read_roster(roster) if roster else [], instructors or [], given)
     _confirm_and_carry_out(plan, yes)
     where = "" if folder == DEFAULT_FOLDER else f" --dir {folder}"
-    print(f"To serve it at {plan.hub.settings.url}, run (or restart) `dtree hub start{where}`.")
-    print(f"To start it with the machine, run `systemctl enable --now {plan.hub.unit}`.")
+    print(f"To serve it at {plan.hub.settings.url}, stop it if it is running, and run:")
+    print(f"    sudo {Path(sys.executable).with_name('dtree')} hub start{where}")
+    print(f"To start it with the machine, run:\n    sudo systemctl enable --now {plan.hub.unit}")
 
 
 @app.command()
@@ -128,5 +134,5 @@ def _confirm_and_carry_out(plan: Plan, yes: bool) -> None:
     print(summary or "Everyone already has an account, and keeps their password.", flush=True)
     if summary and not yes:
         typer.confirm("Go ahead?", abort=True)
-    carry_out(plan)
+    print(carry_out(plan), end="")
     print(f"The hub is ready. Ids and passwords are in {plan.hub.passwords}.")

@@ -107,7 +107,7 @@ class Site:
         _end(children)
 
     def passwords(self):
-        with (self.folder / "private/passwords.csv").open() as file:
+        with (self.folder / "private/passwords.csv").open(encoding="utf-8-sig") as file:
             return {row["id"]: row["password"] for row in csv.DictReader(file)}
 
     def home(self, name):
@@ -138,6 +138,12 @@ class Site:
             for user in self.accounts():
                 subprocess.run(["/usr/sbin/userdel", "--force", user.pw_name], check=True)
             shutil.rmtree(self.scratch)
+
+
+def is_alive(process):
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != "zombie"
+    return False
 
 
 def _end(processes):

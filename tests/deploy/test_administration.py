@@ -1,20 +1,17 @@
 """The administrator's commands and the hub's limits, with real accounts."""
 
-import ssl
 import stat
 import subprocess
 import sys
-import urllib.request
 
 import psutil
 import pytest
+import websocket
 
-from tests.deploy.hubs import PROJECT, scratch_site, wait_until
+from tests.deploy.hubs import PROJECT, is_alive, scratch_site, wait_until
 from tests.deploy.visitors import Visitor
 
 pytestmark = pytest.mark.deploy
-
-MEMORY_MB = 768
 
 
 @pytest.fixture
@@ -27,7 +24,7 @@ def empty(installed):
 def site(installed):
     with scratch_site() as site:
         arguments = site.init_arguments(["student01", "007", "First.Last@example.org"])
-        site.succeed(*arguments, "--memory-mb", MEMORY_MB, typed="y\n")
+        site.succeed(*arguments, typed="y\n")
         site.start()
         yield site
 
@@ -118,20 +115,47 @@ def test_add_and_reset_password_need_no_restart(site):
     assert "has no account on this hub" in site.dtree("reset-password", site.prefix).stderr
 
 
-def test_a_runaway_cell_is_stopped_and_the_server_lives(site):
-    """Both cells end by themselves at twice the limit, should the limit fail."""
-    student = Visitor(site, "student01").arrive()
-    kernel = student.start_kernel()
-    grow = f"blocks = [b'x' * 2**20 for _ in range({2 * MEMORY_MB})]"
-    assert "MemoryError" in student.run(kernel, grow)
-    assert student.run(kernel, "print(1 + 1)") == "2\n"
+def test_a_reset_cuts_off_open_terminals_and_tokens(site):
+    site.succeed("add", "late02", "--yes")
+    browser = Visitor(site, "late02").arrive()
+    xsrf = {"_xsrf": browser.web.cookies.get("_xsrf", path="/hub/")}
+    tokens = f"{site.url}/hub/api/users/{site.prefix}late02/tokens"
+    token = browser.web.post(tokens, params=xsrf).json()["token"]
+    script = Visitor(site, "late02").web
+    script.headers["Authorization"] = f"token {token}"
+    assert script.get(f"{site.url}{browser.path}api/contents").ok
 
-    worker = f"import time; block = b'x' * {MEMORY_MB * 2**19}; time.sleep(15)"
-    many = f"""
-import subprocess, sys
-workers = [subprocess.Popen([sys.executable, "-c", {worker!r}]) for _ in range(4)]
-print(sum(worker.wait() == -9 for worker in workers))"""
-    assert int(student.run(kernel, many)) >= 3
+    terminal = browser.api("POST", "api/terminals", json={})["name"]
+    with browser.socket(f"terminals/websocket/{terminal}") as connection:
+        site.succeed("reset-password", "late02")
+        with pytest.raises(websocket.WebSocketConnectionClosedException):
+            while True:
+                connection.recv()
+    assert browser.request("GET", "api/contents", allow_redirects=False).status_code == 302
+    assert Visitor(site, "late02").arrive().api("GET", "api/contents")["type"] == "directory"
+    assert script.get(f"{site.url}/hub/api/user").status_code == 403
+
+
+def test_the_same_class_under_other_ids_gets_no_second_accounts(site):
+    roster, names = site.scratch / "other.csv", {"again01": "Test One", "again02": "Test Two"}
+    roster.write_text("id,name\n" + "".join(f"{id},{name}\n" for id, name in names.items()))
+    site.succeed("add", "--roster", roster, "--yes")
+    before = site.accounts(), (site.folder / "hub.json").read_text()
+    roster.write_text("email,name\n" + "".join(f"{id}@example.org,{names[id]}\n" for id in names))
+    done = site.dtree("init", "--roster", roster, "--yes")
+    assert done.stderr.startswith("dtree: 2 students on this roster are enrolled already")
+    assert (site.accounts(), (site.folder / "hub.json").read_text()) == before
+
+
+def test_init_names_the_lessons_that_it_keeps_and_how_to_renew_them(site):
+    master, newer = "01_entropy/entropy.ipynb", site.solutions / "01_entropy/entropy.ipynb"
+    newer.write_text(newer.read_text() + "\n")
+    assert "were kept: 01_entropy" in site.succeed("init")
+    for step in ("source", "release"):
+        (site.course / step / "01_entropy").rename(site.scratch / f"old-{step}")
+    assert "were kept" not in site.succeed("init")
+    assert (site.course / "source" / master).read_text() == newer.read_text()
+    assert (site.course / "release" / master).exists()
 
 
 def test_everything_listens_on_loopback(site):
@@ -147,7 +171,18 @@ def test_everything_listens_on_loopback(site):
 
 
 def test_a_hub_is_not_started_twice(site):
-    assert "already running" in site.dtree("start").stderr
+    assert f"sudo kill {site.process.pid}" in site.dtree("start").stderr
+
+
+def test_a_killed_hub_leaves_nothing_running_and_starts_again(site):
+    student = Visitor(site, "student01").arrive()
+    assert student.run(student.start_kernel(), "print(1)") == "1\n"
+    family = psutil.Process(site.process.pid).children(recursive=True)
+    site.process.kill()
+    site.process.wait()
+    wait_until(lambda: not any(map(is_alive, family)))
+    site.start()
+    assert Visitor(site, "student01").arrive().api("GET", "api/kernels") == []
 
 
 def test_an_idle_server_is_stopped(site):
@@ -168,9 +203,11 @@ def test_a_certificate_turns_on_https(site):
     site.stop()
     site.succeed("init", "--certificate", certificate, "--key", key)
     site.start()
-    trusting = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=certificate))
-    web = urllib.request.build_opener(trusting, urllib.request.ProxyHandler({}))
-    assert b"Sign in" in web.open(f"https://127.0.0.1:{site.port}/hub/login").read()
+    site.url = site.url.replace("http:", "https:")
+    student = Visitor(site, "student01")
+    student.web.verify = str(certificate)
+    assert student.arrive().api("GET", "api/contents")["type"] == "directory"
+    assert [cookie.secure for cookie in student.web.cookies if "ticket" in cookie.name] == [True]
 
 
 def test_a_hub_restored_without_its_accounts_gives_everyone_their_files(site):

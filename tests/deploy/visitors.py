@@ -52,13 +52,13 @@ class Visitor:
 
     def run(self, kernel, *cells):
         """What the cells print or raise, in turn; or "kernel died"."""
-        with self._socket(f"api/kernels/{kernel}/channels") as connection:
+        with self.socket(f"api/kernels/{kernel}/channels") as connection:
             return "".join(_execute(connection, code) for code in cells)
 
     def type_in_terminal(self, command):
         """What a command prints in a new terminal. It must succeed."""
         name, screen = self.api("POST", "api/terminals", json={})["name"], ""
-        with self._socket(f"terminals/websocket/{name}") as connection:
+        with self.socket(f"terminals/websocket/{name}") as connection:
             line = f"printf '<%s>' start; {command}; printf '<%s>' $?\r"
             connection.send(json.dumps(["stdin", line]))
             while not (done := re.search(r"<start>(.*)<(\d+)>", screen, re.DOTALL)):
@@ -68,9 +68,10 @@ class Visitor:
         assert done[2] == "0", done[1]
         return done[1]
 
-    def _socket(self, path):
+    def socket(self, path):
         address = self.site.url.replace("http", "ws") + self.path + path
-        cookies = "; ".join(f"{c.name}={c.value}" for c in self.web.cookies if c.path == self.path)
+        sent = [cookie for cookie in self.web.cookies if self.path.startswith(cookie.path)]
+        cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in sent)
         options = {"cookie": cookies, "timeout": 300, "http_no_proxy": ["127.0.0.1"]}
         return closing(websocket.create_connection(address, **options))
 

@@ -79,3 +79,14 @@ def test_a_request_past_the_limit_is_refused(hub, monkeypatch):
 def test_a_stopped_inbox_is_not_mistaken_for_success(hub):
     with pytest.raises(UserError, match="did not confirm"):
         inbox.send(hub.socket.with_name("absent"), "lesson", {})
+
+
+def test_submitting_again_and_again_cannot_fill_the_disk(hub, monkeypatch):
+    monkeypatch.setattr(inbox, "MAX_STORED_MB", 1)
+    (hub.released / "another").mkdir()
+    for _ in range(2):
+        inbox.send(hub.socket, "lesson", {"a.ipynb": bytes(600_000)})
+    with pytest.raises(UserError, match="They are kept"):
+        inbox.send(hub.socket, "lesson", {"a.ipynb": b""})
+    inbox.send(hub.socket, "another", {"a.ipynb": b""})
+    assert len(list(hub.inbound.iterdir())) == 3

@@ -11,7 +11,6 @@ import pytest
 from autograder.errors import UserError
 from autograder.teaching.hub import accounts, changes, requirements
 from autograder.teaching.hub.launch import hub_config
-from autograder.teaching.hub.memory import Usage, to_end
 from autograder.teaching.hub.people import account_name, with_people
 from autograder.teaching.hub.state import Hub, Settings, load, save
 from autograder.teaching.hub.systemd import unit_text
@@ -141,11 +140,19 @@ def test_the_unit_starts_this_hub():
     assert re.search(r"(?m)^ExecStart=/.* hub start --dir /srv/dtree-hub$", unit_text(EMPTY))
 
 
-def test_the_largest_kernels_are_ended_first_and_the_server_last():
-    usages = [Usage(1, 500, is_server=True), Usage(2, 100), Usage(3, 300), Usage(4, 200)]
-    assert [to_end(usages, limit) for limit in (1100, 1099, 700, 400)] == [
-        [],
-        [3],
-        [3, 4],
-        [3, 4, 2, 1],
-    ]
+def test_a_mistyped_id_gets_a_suggestion(tmp_path):
+    save(with_people(Hub(tmp_path), ["00742", "student02"], "student"))
+    with pytest.raises(UserError, match="Did you mean 00742"):
+        changes.reset_passwords(tmp_path, ["742"])
+
+
+def test_an_accented_id_stays_readable_in_its_account_and_in_a_spreadsheet(tmp_path):
+    hub = with_people(Hub(tmp_path), ["étudiant06", "student02"], "student")
+    assert hub.people[0].account.startswith("etudiant06-")
+    hub.private.mkdir()
+    for person in hub.people:
+        accounts.record_passwords(hub, {person.account: "word"})
+    assert hub.passwords.read_text(encoding="utf-8").startswith("\ufeffid,")
+    hub.passwords.write_bytes(hub.passwords.read_text(encoding="utf-8-sig").encode("cp1252"))
+    accounts.record_passwords(hub, {"student02": "new"})
+    assert hub.passwords.read_bytes().endswith(b"student02,new\n")

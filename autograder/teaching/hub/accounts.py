@@ -14,6 +14,7 @@ from typing import Any
 from autograder.errors import UserError
 from autograder.teaching.hub.state import Hub, Person, replace_file, search_path
 
+REFUSED = 100  # the exit status of a step of ours that has said what is wrong, and what to do
 _LETTERS = "abcdefghjkmnpqrstuvwxyz"  # none that looks like a digit
 
 
@@ -77,25 +78,31 @@ def record_passwords(hub: Hub, new: dict[str, str]) -> None:
     """Put these accounts' rows at the end of the file of passwords, in place of their old ones."""
     rows = [["id", "role", "account", "password"]]
     if hub.passwords.exists():
-        with hub.passwords.open(encoding="utf-8", newline="") as file:
+        with hub.passwords.open(encoding="utf-8-sig", errors="replace", newline="") as file:
             rows = [row for row in csv.reader(file) if new.keys().isdisjoint(row[2:3])]
     rows += [[p.id, p.role, p.account, new[p.account]] for p in hub.people if p.account in new]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
-    replace_file(hub.passwords, text.getvalue().encode(), 0o600)
+    # Without a byte-order mark, Excel garbles an accented id.
+    encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
+    replace_file(hub.passwords, text.getvalue().encode(encoding), 0o600)
 
 
-def run_as(account: str, command: list[str], input: str = "") -> None:
+def run_as(account: str, command: list[str], input: str = "") -> str:
     user = pwd.getpwnam(account)
     identity = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
-    run(command, input=input, home=user.pw_dir, cwd=user.pw_dir, umask=0o022, **identity)
+    return run(command, input=input, home=user.pw_dir, cwd=user.pw_dir, umask=0o022, **identity)
 
 
-def run(command: list[str], home: str = os.sep, **options: Any) -> None:
+def run(command: list[str], home: str = os.sep, **options: Any) -> str:
+    """What the command prints."""
     environment = {"PATH": search_path(), "HOME": home, "LANG": "C.UTF-8"}
     done = subprocess.run(command, env=environment, capture_output=True, text=True, **options)
+    if done.returncode == REFUSED:
+        raise UserError(done.stderr.strip())
     if done.returncode:
         raise UserError(
             f"`{' '.join(command)}` failed:\n{done.stderr.strip()}\n"
             "Mend that and run the same command again: it goes on from where it stopped."
         )
+    return done.stdout

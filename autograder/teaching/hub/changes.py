@@ -1,5 +1,6 @@
 """Make a hub, add people to it, reset passwords. Each change is planned first, and repeatable."""
 
+import difflib
 import json
 import os
 import pwd
@@ -18,7 +19,15 @@ from autograder.errors import UserError
 from autograder.teaching.hub import accounts, folders
 from autograder.teaching.hub.people import with_people
 from autograder.teaching.hub.requirements import hub_problems, require
-from autograder.teaching.hub.state import LOCK_FILE, Hub, load, python_module, replace_file, save
+from autograder.teaching.hub.state import (
+    LOCK_FILE,
+    Hub,
+    Person,
+    load,
+    python_module,
+    replace_file,
+    save,
+)
 from autograder.teaching.hub.systemd import unit_text
 from autograder.teaching.roster import Student
 
@@ -111,7 +120,8 @@ def describe(plan: Plan) -> str:
     return "\n".join(["This will create:", *items]) if items else ""
 
 
-def carry_out(plan: Plan) -> None:
+def carry_out(plan: Plan) -> str:
+    """Returns what the administrator should be told, if anything."""
     hub = plan.hub
     os.umask(0o022)
     hub.folder.mkdir(parents=True, exist_ok=True)
@@ -120,18 +130,25 @@ def carry_out(plan: Plan) -> None:
             raise UserError("Another command has just changed this hub. Run yours again.")
         os.chown(hub.folder, 0, 0)
         hub.folder.chmod(0o755)
-        _save(hub)
+        if plan.before is None:
+            _save(hub)
         folders.make_root_folders(hub)
-        quiet = len(plan.new_accounts) < 20
-        for account in track(plan.new_accounts, "Making accounts", disable=quiet, transient=True):
-            accounts.create_account(hub, account)
+        if hub.staff_account in plan.new_accounts:
+            accounts.create_account(hub, hub.staff_account)
         folders.make_staff_folders(hub)
-        for student in hub.students:
-            folders.make_student_folders(hub, student.account)
-        new = [p for p in hub.people if not p.session_key or p.account in plan.new_accounts]
-        _save(accounts.set_passwords(hub, new))
-        _prepare_course(plan)
+        news = _prepare_course(plan)  # it may refuse the roster, so the accounts come after it
+        _save(hub)
+        _make_accounts(hub, [p for p in hub.people if p.account in plan.new_accounts])
         replace_file(hub.unit, unit_text(hub).encode(), 0o644)
+    return news
+
+
+def _make_accounts(hub: Hub, people: list[Person]) -> None:
+    for person in track(people, "Making accounts", disable=len(people) < 20, transient=True):
+        accounts.create_account(hub, person.account)
+    for student in hub.students:
+        folders.make_student_folders(hub, student.account)
+    _save(accounts.set_passwords(hub, [p for p in hub.people if p in people or not p.session_key]))
 
 
 def reset_passwords(folder: Path, names: Sequence[str]) -> Hub:
@@ -142,7 +159,9 @@ def reset_passwords(folder: Path, names: Sequence[str]) -> Hub:
         for name in names:
             person = hub.find(name)
             if person is None or not accounts.is_ours(hub, person.account):
-                raise UserError(f"{name} has no account on this hub. See `dtree hub add --help`.")
+                near = difflib.get_close_matches(name, [p.id for p in hub.people], n=1)
+                advice = f"Did you mean {near[0]}?" if near else "See `dtree hub add --help`."
+                raise UserError(f"{name} has no account on this hub. {advice}")
             people.append(person)
         _save(accounts.set_passwords(hub, people))
     return hub
@@ -153,15 +172,15 @@ def _save(hub: Hub) -> None:
     save(hub, pwd.getpwnam(hub.staff_account).pw_gid if has_staff else 0)
 
 
-def _prepare_course(plan: Plan) -> None:
+def _prepare_course(plan: Plan) -> str:
     hub = plan.hub
-    students = [Student(person.id) for person in hub.students] + plan.roster
+    students = [list(map(asdict, plan.roster)), [person.id for person in hub.students]]
     command = python_module("autograder.teaching.hub.staff", hub.folder)
     with tempfile.TemporaryDirectory(dir=hub.folder, prefix=".") as scratch:
         if plan.solutions:  # the staff account may be unable to read the clone
             command.append(str(shutil.copytree(plan.solutions, Path(scratch, "solutions"))))
             accounts.run(["chown", "--recursive", hub.staff_account, scratch])
-        accounts.run_as(hub.staff_account, command, json.dumps([asdict(s) for s in students]))
+        return accounts.run_as(hub.staff_account, command, json.dumps(students))
 
 
 def _locked(folder: Path) -> FileLock:

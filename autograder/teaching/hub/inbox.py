@@ -7,6 +7,7 @@ claimed. Submissions are stored as nbgrader's own exchange stores them, for `nbg
 
 import base64
 import contextlib
+import glob
 import json
 import pwd
 import secrets
@@ -23,10 +24,12 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.grading.files import MAX_DEPTH, MAX_ENTRIES, MAX_TOTAL_MB
+from autograder.teaching.hub.disk import SMALLEST_FILE
 from autograder.teaching.hub.state import Hub, load
 
 TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
 _MAX_REQUEST_BYTES = MAX_TOTAL_MB * 10**6 * 4 // 3 + 10**6  # base64, and the names
+MAX_STORED_MB = 250  # for one student and one lesson
 _PATIENCE_SECONDS = 60
 
 
@@ -73,6 +76,11 @@ def accept(hub: Hub, account: str, request: bytes, received: datetime) -> Receip
     lesson, files = _read_request(request)
     if lesson not in (path.name for path in hub.released.iterdir()):
         raise UserError(f"{lesson[:60]} is not released, so it cannot be submitted.")
+    if _space_taken(hub, f"{student.id}+{lesson}+") > MAX_STORED_MB * 10**6:
+        raise UserError(
+            f"Your submissions of {lesson} already take over {MAX_STORED_MB} MB. They are kept, "
+            "and the latest counts. To submit again, ask your instructor to remove some."
+        )
     receipt = Receipt(student.id, f"{received:%Y-%m-%d %H:%M:%S.%f} UTC", secrets.token_hex(64))
     name = f"{student.id}+{lesson}+{receipt.timestamp}+{secrets.token_hex(6)}"
     try:
@@ -82,6 +90,12 @@ def accept(hub: Hub, account: str, request: bytes, received: datetime) -> Receip
             f"The hub could not store this submission: {error.strerror}. Tell your instructor."
         ) from error
     return receipt
+
+
+def _space_taken(hub: Hub, start_of_name: str) -> int:
+    earlier = hub.inbound.glob(f"{glob.escape(start_of_name)}*")
+    files = (path for submission in earlier for path in submission.rglob("*"))
+    return sum(max(path.stat().st_size, SMALLEST_FILE) for path in files)
 
 
 def _read_request(request: bytes) -> tuple[str, dict[str, bytes]]:

@@ -5,6 +5,7 @@ JupyterHub on its defaults, which listen on every address.
 """
 
 import os
+import resource
 import signal
 from typing import Any
 
@@ -14,7 +15,7 @@ from traitlets.config import Config
 from autograder.errors import UserError
 from autograder.teaching.hub.requirements import find_proxy, hub_problems, port_problems, require
 from autograder.teaching.hub.screens import write_lab_config
-from autograder.teaching.hub.state import Hub, python_module, search_path
+from autograder.teaching.hub.state import Hub, python_module, search_path, tied_to_hub
 
 _LOOPBACK = "127.0.0.1"
 _PACKAGE = "autograder.teaching.hub"
@@ -23,12 +24,18 @@ _PACKAGE = "autograder.teaching.hub"
 def start(hub: Hub) -> None:
     """Run until SIGINT or SIGTERM."""
     require(*hub_problems(hub))
+    pid_file = hub.private / "hub.pid"
     try:
         with FileLock(hub.private / "running.lock", timeout=0):
-            require(*port_problems(_addresses_needed(hub)))
+            pid_file.write_text(str(os.getpid()))
+            ip, port = hub.settings.ip, hub.settings.port
+            require(*port_problems([(ip, port), (_LOOPBACK, port + 1), (_LOOPBACK, port + 2)]))
             _serve(hub)
     except Timeout:
-        raise UserError(f"The hub in {hub.folder} is already running.") from None
+        raise UserError(
+            f"The hub in {hub.folder} is already running. To restart it, first stop it with "
+            f"`sudo kill {pid_file.read_text()}`, or use `sudo systemctl restart {hub.unit.stem}`."
+        ) from None
 
 
 def _serve(hub: Hub) -> None:
@@ -37,6 +44,10 @@ def _serve(hub: Hub) -> None:
     os.umask(0o022)
     # A background job ignores SIGINT, and so would the children that the hub stops with it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)  # each gate's connections are ours
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 2**16), most_files))
+    # If a killed hub left this, JupyterHub would end whichever process has that pid now.
+    (hub.private / "jupyterhub-proxy.pid").unlink(missing_ok=True)
     write_lab_config(hub, "student")
     write_lab_config(hub, "instructor")
     config = hub_config(hub)
@@ -45,25 +56,19 @@ def _serve(hub: Hub) -> None:
     JupyterHub.instance(config=config).launch_instance([])
 
 
-def _addresses_needed(hub: Hub) -> list[tuple[str, int]]:
-    ip, port = hub.settings.ip, hub.settings.port
-    if (hub.private / "jupyterhub-proxy.pid").exists():  # JupyterHub ends a proxy that it left
-        return [(_LOOPBACK, port + 1)]
-    return [(ip, port), (_LOOPBACK, port + 1), (_LOOPBACK, port + 2)]
-
-
 def hub_config(hub: Hub) -> Config:
     settings, c = hub.settings, Config()
     c.JupyterHub.bind_url = settings.url
     c.JupyterHub.ssl_cert, c.JupyterHub.ssl_key = settings.certificate, settings.key
     c.JupyterHub.hub_bind_url = f"http://{_LOOPBACK}:{settings.port + 1}"
     c.ConfigurableHTTPProxy.api_url = f"http://{_LOOPBACK}:{settings.port + 2}"
-    c.ConfigurableHTTPProxy.command = [find_proxy()]
+    c.ConfigurableHTTPProxy.command = tied_to_hub([str(find_proxy())])
 
     c.JupyterHub.authenticator_class = f"{_PACKAGE}.logins.ClassAuthenticator"
     c.JupyterHub.spawner_class = f"{_PACKAGE}.servers.ClassSpawner"
     c.ClassAuthenticator.folder = c.ClassSpawner.folder = str(hub.folder)
     c.Spawner.ip = _LOOPBACK
+    c.Spawner.poll_interval = 5
     # When a class logs in at once, servers start slowly. That is no reason to give up on them.
     c.Spawner.start_timeout = c.Spawner.http_timeout = 300
 
@@ -78,13 +83,13 @@ def hub_config(hub: Hub) -> Config:
 
 def _services(hub: Hub, idle: int, interval: int) -> list[dict[str, Any]]:
     timing = [f"--timeout={idle}", f"--cull-every={interval}"]
+
+    def service(name: str, module: str, *arguments: object) -> dict[str, Any]:
+        return {"name": name, "command": tied_to_hub(python_module(module, *arguments))}
+
+    as_staff = {"user": hub.staff_account, "cwd": os.sep}
     return [
-        {"name": "culler", "command": python_module("jupyterhub_idle_culler", *timing)},
-        {"name": "memory", "command": python_module(f"{_PACKAGE}.memory", hub.folder)},
-        {
-            "name": "inbox",
-            "command": python_module(f"{_PACKAGE}.inbox", hub.folder),
-            "user": hub.staff_account,
-            "cwd": os.sep,
-        },
+        service("culler", "jupyterhub_idle_culler", *timing),
+        service("limits", f"{_PACKAGE}.limits", hub.folder),
+        service("inbox", f"{_PACKAGE}.inbox", hub.folder) | as_staff,
     ]

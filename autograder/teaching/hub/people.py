@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -18,7 +19,9 @@ def account_name(person_id: str, prefix: str = "") -> str:
     >>> account_name("Student01"), account_name("007"), account_name("a.b@example.org")
     ('student01', 'u007', 'a.b-example.org')
     """
-    name = prefix + re.sub(r"[^a-z0-9_.-]", "-", person_id.lower())
+    letters = unicodedata.normalize("NFKD", person_id.lower())
+    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    name = prefix + re.sub(r"[^a-z0-9_.-]", "-", unaccented)
     if not name[0].isalpha():
         name = f"u{name}"
     if len(name) > _MAX_ACCOUNT_LENGTH or not person_id.isascii():

@@ -21,6 +21,12 @@ from autograder.teaching.hub.state import LOCK_FILE, Hub, Settings, search_path
 _PACKAGE = Path(autograder.__file__).parent
 _NOBODY = 65534  # like a student, this user shares no group with anyone
 _MAX_SOCKET_PATH = 107
+_PROGRAMS = {
+    "useradd": "passwd or shadow-utils",
+    "chpasswd": "passwd or shadow-utils",
+    "setpriv": "util-linux",
+    "find": "findutils",
+}
 _INSTALL = """From a clone of the course, make an environment for the hub, and use its dtree:
     sudo /usr/bin/python3 -m venv /opt/dtree
     sudo /opt/dtree/bin/pip install ".[hub]" """.rstrip()
@@ -99,8 +105,9 @@ def software_problems() -> Iterator[str]:
             "JupyterHub's proxy is not installed. With Node.js 20 or later, run:\n"
             "    sudo npm install -g configurable-http-proxy"
         )
-    if not all(shutil.which(name, path=search_path()) for name in ("useradd", "chpasswd")):
-        yield "useradd and chpasswd are needed. Install the passwd or shadow-utils package."
+    for program, package in _PROGRAMS.items():
+        if not shutil.which(program, path=search_path()):
+            yield f"{program} is needed. Install the {package} package."
     if not all(map(importlib.util.find_spec, ("jupyterhub", "jupyterhub_idle_culler"))):
         yield f"JupyterHub or its idle culler is not installed in this Python. {_INSTALL}"
     if not _kernels_can_encrypt():
@@ -177,6 +184,7 @@ def port_problems(addresses: list[tuple[str, int]]) -> Iterator[str]:
         except OSError as error:
             yield (
                 f"Cannot listen on port {port} of {ip}: {os.strerror(error.errno or 0)}. "
-                "Move the hub with `dtree hub init --port N`. It uses that port and the next two."
+                "Stop what is using it, or run `init` again with another --port. The hub uses that "
+                "port and the next two."
             )
             return

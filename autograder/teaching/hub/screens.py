@@ -8,11 +8,12 @@ from autograder.teaching.hub.state import Hub, Role, replace_file
 
 _HIDDEN_PANELS = {
     "student": ("course-list", "create-assignment", "formgrader"),
-    "instructor": ("assignment-list", "course-list"),
+    # Validate would run a submitted notebook with the instructor's rights.
+    "instructor": ("assignment-list", "course-list", "validate-assignment"),
 }
 _UNUSED_SERVERS = {
     "student": ("course_list", "formgrader"),
-    "instructor": ("assignment_list", "course_list"),
+    "instructor": ("assignment_list", "course_list", "validate_assignment"),
 }
 _STUDENT_NBGRADER = """\
 from autograder.teaching.hub.exchange import configure_student
@@ -23,7 +24,7 @@ _WELCOME = """\
 # Decision trees
 
 Your lessons are in the **Assignments** tab. If you close it, open it again with
-**Nbgrader > Assignment List**.
+**Nbgrader > Assignment List**. It says *No courses found* until the first lesson is released.
 
 1. **Fetch** a released lesson. It moves to *Downloaded assignments*.
 2. Click its name, then the notebook, and work through it. `check` tells you how you are doing.
@@ -33,7 +34,8 @@ Your lessons are in the **Assignments** tab. If you close it, open it again with
 
 Your files stay here between visits. A server that is left idle is stopped, and starts again when
 you log in. If a kernel dies, it probably ran out of memory: shut down those that you are not
-using, with **Kernel > Shut Down All Kernels**.
+using, with **Kernel > Shut Down All Kernels**. A kernel is also ended if it goes on writing files
+past your share of the disk: delete those that you do not need.
 """
 
 
@@ -67,8 +69,11 @@ def _server_config(hub: Hub, role: Role) -> dict[str, Any]:
     if role == "instructor":  # Formgrader is shown in a frame
         policy = {"Content-Security-Policy": "frame-ancestors 'self'"}
         server["tornado_settings"] = {"headers": policy}
+        server["kernel_manager_class"] = f"{__package__}.kernels.StaffKernels"
     return {
         "ServerApp": server,
+        # JupyterLab cannot empty the trash, so what went there would count against a student.
+        "FileContentsManager": {"delete_to_trash": role != "student", "always_delete_dir": True},
         "LabApp": {"extension_manager": "readonly"},
         "MappingKernelManager": {
             # A kernel publishes its output on a port that any local account can connect to.

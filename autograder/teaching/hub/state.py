@@ -33,6 +33,7 @@ class Settings:
     key: str = ""
     behind_tls_proxy: bool = False
     memory_mb: int = 2048
+    disk_mb: int = 1024
     idle_minutes: float = 60
 
     @property
@@ -145,6 +146,11 @@ def search_path() -> str:
     """The PATH of everything that the hub runs: this Python's commands come first."""
     system = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
     return f"{Path(sys.executable).parent}:{system}"
+
+
+def tied_to_hub(command: list[str]) -> list[str]:
+    """The command, made to end if the hub is killed, so that the next start finds nothing left."""
+    return ["setpriv", "--pdeathsig", "TERM", *command]
 
 
 def python_module(name: str, *arguments: object) -> list[str]:
