@@ -19,7 +19,6 @@ from dtree_ref.figures.trees import draw_tree
 from dtree_ref.impurity import class_counts
 from dtree_ref.node import Node, walk
 from dtree_ref.questions import split_rows
-from dtree_ref.walking import decision_path
 
 
 def explore_walk(
@@ -31,11 +30,8 @@ def explore_walk(
 
 def draw_walk(tree: Node, row: Mapping[str, Any], answer: Any) -> Figure:
     _, ax = new_figure(size=(6, 4.6))
-    values = ", ".join(f"{feature} = {value}" for feature, value in row.items())
-    end = decision_path(tree, row)[-1]
-    stuck = f"No branch fits, so the row stops at a node labelled {end.label}"
-    lines = [values, stuck if end.branches else "", f"Your predict_one says: {answer}"]
-    return draw_tree(tree, ax=ax, row=row, title="\n".join(filter(None, lines)))
+    values = " and ".join(f"{feature} = {value}" for feature, value in row.items())
+    return draw_tree(tree, ax=ax, row=row, title=f"For {values}, your predict_one says: {answer}")
 
 
 @dataclass(frozen=True)
