@@ -13,7 +13,6 @@ from dtree_ref.columns import as_frame
 from dtree_ref.forest import Forest, grow_many, voted_accuracy, votes
 from dtree_ref.growth.draws import tree_seeds
 from dtree_ref.growth.model import Model, grow_one, importances
-from dtree_ref.growth.prediction import final_nodes
 from dtree_ref.growth.runs import row_sums
 from dtree_ref.growth.settings import Settings, whole_number
 from dtree_ref.growth.table import Table, encode
@@ -143,7 +142,7 @@ class DecisionTreeClassifier(_Classifier):
 
     def _final_nodes(self, X: Any) -> np.ndarray:
         frame = self._new_rows(X)
-        return final_nodes(self._model.routes, self._model.read(frame))
+        return self._model.final_nodes(frame)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         # scikit-learn's HTML, here and below, would hide the picture of a fitted tree.

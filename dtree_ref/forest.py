@@ -12,7 +12,7 @@ from dtree_ref.growth.draws import bootstrap_sample, tree_seeds
 from dtree_ref.growth.grower import grow_batch
 from dtree_ref.growth.model import Model
 from dtree_ref.growth.nodes import from_nodes
-from dtree_ref.growth.prediction import count_votes
+from dtree_ref.growth.prediction import Walks, begin_walks, count_votes
 from dtree_ref.growth.settings import Settings, whole_number
 from dtree_ref.growth.table import Table, encode
 from dtree_ref.growth.trees import join
@@ -25,8 +25,8 @@ BATCH_ROWS = 250_000
 BATCH_KEYS = 10_000_000
 # All the trees vote on about this much of a table before the next part is read.
 CHUNK_BYTES = 500_000
-# Copying a large table into a smaller type pays, up to this many features for each tree.
-NARROWED = 50
+# Copying a large table into a smaller type pays, up to this many features for each step.
+NARROWED = 3
 # Fewer (tree, row) walks than this are done before threads could be started.
 WALKS_PER_JOB = 200_000
 
@@ -136,27 +136,31 @@ def votes(
     model: Model, X: Any, n_jobs: int | None = None, out_of_bag: list[int] | None = None
 ) -> np.ndarray:
     """(rows, classes) votes. Given the trees' seeds, each votes only on rows that it left out."""
-    cells, n_trees = model.read(X), len(model.trees)
-    n_rows = cells.n_rows
-    if cells.values.nbytes > 4 * CHUNK_BYTES and len(model.schema.features) < NARROWED * n_trees:
+    (routes, cells), n_trees = model.read(X), len(model.trees)
+    n_rows, trunks = cells.n_rows, None if out_of_bag else model.trunks_for(routes, cells)
+    nodes_per_tree = len(model.trees.labels) // n_trees
+    steps = n_trees * math.log2(nodes_per_tree)
+    if cells.values.nbytes > 4 * CHUNK_BYTES and len(model.schema.features) < NARROWED * steps:
         cells = cells.narrowed()
     # Chunks keep the rows in cache, at the cost of fetching the trees again for each.
-    nodes_per_tree = len(model.trees.labels) // n_trees
-    n_chunks = min(cells.values.nbytes // CHUNK_BYTES, n_rows // nodes_per_tree)
-    chunks = np.array_split(np.arange(n_rows), max(1, n_chunks))
+    chunk_rows = max(CHUNK_BYTES * n_rows // (cells.values.nbytes or 1), nodes_per_tree)
 
     def count(trees: range) -> np.ndarray:
         if out_of_bag is None:
-            voters = ((tree, rows) for rows in chunks for tree in trees)
+            walks = begin_walks(routes, trunks, cells, trees, chunk_rows)
         else:
-            samples = ((tree, bootstrap_sample(out_of_bag[tree], n_rows)) for tree in trees)
-            voters = ((tree, out_of_bag_rows(n_rows, sample)) for tree, sample in samples)
-        return count_votes(model.routes, cells, len(model.schema.classes), voters)
+            walks = (_left_out(routes.roots[tree], out_of_bag[tree], n_rows) for tree in trees)
+        return count_votes(routes, cells, len(model.schema.classes), walks)
 
     n_parts = min(_count_workers(n_jobs), n_trees, 1 + n_trees * n_rows // WALKS_PER_JOB)
     parts = [range(first, n_trees, n_parts) for first in range(n_parts)]
     first, *others = _map(count, parts, n_parts)
     return sum(others, first)
+
+
+def _left_out(root: int, seed: int, n_rows: int) -> Walks:
+    rows = out_of_bag_rows(n_rows, bootstrap_sample(seed, n_rows))
+    return np.full(len(rows), root), rows
 
 
 def voted_accuracy(ballots: np.ndarray, labels: np.ndarray) -> float:

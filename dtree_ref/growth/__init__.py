@@ -3,17 +3,20 @@
 The steps, by module:
 
     inputs, settings     check what the user gave
-    table, kinds         replace every value by its rank, once, and group like columns
+    ranking              replace every value by its rank, once
+    table, kinds         hold the ranks, and group like columns
     grower               the loop over levels:
       level                the open nodes and their rows
       choosing, draws      draw each node's features, and pick its question
       variation            find the columns that are constant in a node, to skip them
-      scoring, block       cut a level into blocks, and score each in the cheaper of two ways:
+      scoring, block       score a level block by block, in the way that `planning` finds cheapest:
+        sparse               first cut columns that are mostly one value down to their exceptions
         counting, cells      count the rows into cells, for columns with few values
         sorting, sweeping    sort the rows, for columns with many
       splitting            send the rows down to the next level
     trees, nodes         grown trees as arrays, and as Nodes
     routes, prediction   walk many rows down many trees
+    trunks               a shortcut for those walks down lopsided trees
     model                grown trees, ready to predict and to be read
 """
 

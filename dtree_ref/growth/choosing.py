@@ -12,24 +12,33 @@ from dtree_ref.growth.splitting import Questions
 from dtree_ref.growth.table import Table
 from dtree_ref.growth.variation import Variation, find_variation
 
+# In a node with at most this many rows, many columns of a lopsided table are constant.
+SMALL_NODE = 32
+
 
 def choose_questions(table: Table, level: Level, settings: Settings) -> Questions:
     features = draw_features(level.seeds, settings.n_drawn, table.n_features)
     draws = settings.n_drawn < table.n_features
-    # Finding the constant columns costs about as much for each word as scoring two columns.
-    skips = draws and table.is_lopsided and table.packed.words.shape[1] <= len(features) / 2 + 1
-    if skips:
+    if draws and table.is_lopsided:
         scores, blanks_high = _score_varying(table, level, features, settings)
     else:
         scores, blanks_high = _score_features(table, level, features, settings)
     merits = scores[GAIN] / scores[SPREAD] if settings.use_ratio else scores[GAIN]
-    first_best = (merits >= merits.max(axis=0) - TIE).argmax(axis=0)
-    questions = _pick(first_best, features, scores, blanks_high)
-    # With leaves of any size, a feature that varies can always be asked.
-    is_settled = not draws or (skips and settings.min_leaf == 1)
-    if not is_settled and questions.features.min() < 0:
+    questions = _pick(_first_best(merits, features), features, scores, blanks_high)
+    if draws and questions.features.min() < 0:
         _draw_on(table, level, settings, questions)
     return questions
+
+
+def _first_best(merits: np.ndarray, features: np.ndarray) -> np.ndarray:
+    """For each node, the slot of the lowest feature that ties with its best."""
+    tied = merits >= np.maximum.reduce(merits) - TIE
+    if features.shape[1] == 1 < merits.shape[1]:  # The nodes share all the features, in order.
+        return tied.argmax(axis=0)
+    # One number holds a slot's feature and its place, and a slot that does not tie goes last.
+    keys = features * len(features) + np.arange(len(features))[:, None]
+    keys += ~tied * (1 << 62)
+    return np.minimum.reduce(keys) % len(features)
 
 
 def _score_features(
@@ -48,13 +57,13 @@ def _score_varying(
     table: Table, level: Level, features: np.ndarray, settings: Settings
 ) -> tuple[np.ndarray, np.ndarray]:
     """The same, skipping constant columns. A node that drew only those gets a new first feature."""
-    variation = _variation(table, level)
+    variation = _cheap_variation(table, level, len(features))
     varies = variation.in_columns(features)
-    if len(stuck := np.flatnonzero(~varies.any(axis=0))):
+    if len(stuck := (~np.logical_or.reduce(varies)).nonzero()[0]):
         options = variation.in_nodes(stuck, table.n_features)
         features[0, stuck] = draw_one(_next_seeds(table, level.seeds.take(stuck)), options)
-        varies[0, stuck] = True
-    columns = np.where(varies, features, -1)
+        varies[0, stuck] = options.any(axis=1)
+    columns = (features + 1) * varies - 1
     if not table.has_blanks:
         return _score_features(table, level, columns, settings)
     twins = _twins(table, columns)
@@ -121,6 +130,17 @@ def _draw_on(table: Table, level: Level, settings: Settings, questions: Question
 def _next_seeds(table: Table, seeds: np.ndarray, attempt: int = 0) -> np.ndarray:
     """Random bits from past the steps that drew the nodes' first features."""
     return mix(seeds, np.array([table.n_features + attempt]))
+
+
+def _cheap_variation(table: Table, level: Level, n_slots: int) -> Variation:
+    """Where comparing rows would cost more than it saves, large nodes are taken to vary."""
+    n_words = len(table.packed.words)
+    if table.groupings.dense_share > 0 and n_words <= n_slots / 2 + 1:
+        return _variation(table, level)
+    changed = np.full((n_words, len(level.sizes)), ~np.uint64(0))
+    if len(small := (level.lengths <= SMALL_NODE).nonzero()[0]):
+        changed[:, small] = _variation(table, level.subset(small)).changed
+    return Variation(table.packed, changed)
 
 
 def _variation(table: Table, level: Level) -> Variation:

@@ -7,6 +7,7 @@ import numpy as np
 
 from dtree_ref.growth.block import GAIN, LOWER, SPREAD, UPPER, Block
 from dtree_ref.growth.cells import count_cells
+from dtree_ref.growth.kinds import BLANK
 from dtree_ref.growth.purity import TIE
 from dtree_ref.growth.settings import Settings
 
@@ -19,14 +20,13 @@ def count_thresholds(
 ) -> None:
     """Write the best threshold of each (slot, node) to `out`. A cut follows each rank."""
     purity, sizes = settings.purity, block.sizes
-    lowest = 0 if block.has_blanks else 1
-    running = count_cells(block, columns, lowest, max(block.kind.width - lowest, 2))
+    lowest, running = block.kind.lowest, count_cells(block, columns)
     _accumulate_ranks(running)
     left, totals = running[:, :-1], running[:, -1:]  # (classes, cuts or 1, slots, nodes)
     n_left = np.add.reduce(left, axis=0, dtype=left.dtype)  # (cuts, slots, nodes)
     n_right = sizes - n_left
     allowed = np.minimum(n_left, n_right) >= settings.min_leaf
-    if block.has_blanks:
+    if lowest == BLANK:
         # Blanks against all the numbers is left to the twin, where it is the highest threshold.
         allowed &= n_left > n_left[0]
 
@@ -52,6 +52,29 @@ def count_thresholds(
         out[SPREAD] = np.maximum(spreads, 1) / units
 
 
+def score_flags(
+    one_side: np.ndarray, totals: np.ndarray, settings: Settings, out: np.ndarray
+) -> None:
+    """Two values allow one cut. `one_side` is the (classes, slots, nodes) counts of either.
+
+    `totals` is the (classes, nodes) counts of both.
+    """
+    purity, totals = settings.purity, totals.astype(one_side.dtype, order="C")
+    sizes = np.add.reduce(totals, axis=0, dtype=totals.dtype)
+    n_one = np.add.reduce(one_side, axis=0, dtype=sizes.dtype)
+    n_other = sizes - n_one
+    gains = purity.of(np.maximum(n_one, 1), purity.term_sums(one_side))
+    gains += purity.of(np.maximum(n_other, 1), purity.term_sums(totals[:, None] - one_side))
+    gains -= purity.of(sizes, purity.term_sums(totals))
+    units = sizes * purity.unit
+    np.divide(gains, units, out=out[GAIN])
+    np.putmask(out[GAIN], np.minimum(n_one, n_other) < settings.min_leaf, -np.inf)
+    out[LOWER], out[UPPER] = 1, 2
+    if settings.use_ratio:
+        spreads = -purity.of(sizes, purity.term(n_one) + purity.term(n_other))
+        out[SPREAD] = np.maximum(spreads, 1) / units
+
+
 def count_categories(
     block: Block, columns: np.ndarray, settings: Settings, out: np.ndarray
 ) -> None:
@@ -60,7 +83,7 @@ def count_categories(
     A value with too few rows for a leaf gets no branch. Its rows stay, and add nothing to the gain.
     """
     purity, sizes = settings.purity, block.sizes
-    counts = count_cells(block, columns, 0, block.kind.width)
+    counts = count_cells(block, columns)
     value_sizes = np.add.reduce(counts, axis=0, dtype=counts.dtype)  # (ranks, slots, nodes)
     is_branch = value_sizes >= settings.min_leaf
     if settings.min_leaf > 1:

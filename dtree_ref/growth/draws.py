@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dtree_ref.growth.runs import lengths_of
+from dtree_ref.growth.runs import lengths_of, nonzero
 
 
 def tree_seeds(random_state: Any, n_trees: int) -> np.ndarray:
@@ -28,13 +28,16 @@ def bootstrap_sample(seed: int, n_rows: int) -> np.ndarray:
 def mix(seeds: np.ndarray, steps: np.ndarray) -> np.ndarray:
     """The numbers at these steps of the SplitMix64 streams that start at these seeds."""
     bits = seeds + (steps + 1).astype(np.uint64) * 0x9E3779B97F4A7C15
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
-    return bits ^ (bits >> 31)
+    bits ^= bits >> 30
+    bits *= 0xBF58476D1CE4E5B9
+    bits ^= bits >> 27
+    bits *= 0x94D049BB133111EB
+    bits ^= bits >> 31
+    return bits
 
 
 def draw_features(seeds: np.ndarray, n_drawn: int, n_features: int) -> np.ndarray:
-    """(n_drawn, nodes): different features for each node, rising down each column.
+    """(n_drawn, nodes): different features for each node, in no order.
 
     If all are drawn, the nodes share one column.
     """
@@ -42,23 +45,23 @@ def draw_features(seeds: np.ndarray, n_drawn: int, n_features: int) -> np.ndarra
         return np.arange(n_features)[:, None]
     # Floyd's sampling: draw from a range that grows by one, and on a repeat take its new top.
     tops = np.arange(n_features - n_drawn, n_features)[:, None]
-    drawn = _below(mix(seeds, tops), tops + 1).astype(np.int32)
+    drawn = _below(mix(seeds, tops), tops + 1).astype(np.min_scalar_type(n_features))
     for step in range(1, n_drawn):
-        drawn[step, (drawn[:step] == drawn[step]).any(axis=0)] = tops[step, 0]
-    drawn.sort(axis=0)
+        repeats = np.logical_or.reduce(drawn[:step] == (row := drawn[step]))
+        np.putmask(row, repeats, n_features - n_drawn + step)
     return drawn.astype(np.intp)
 
 
 def draw_one(seeds: np.ndarray, allowed: np.ndarray) -> np.ndarray:
     """For each row of a (nodes, options) array, a position that is True, or 0 if none is."""
     n_options = allowed.shape[1]
-    cells = np.append(allowed.ravel().nonzero()[0], 0)
+    cells = np.append(nonzero(allowed.ravel()), 0)
     starts = cells[:-1].searchsorted(np.arange(0, allowed.size + 1, n_options))
     n_allowed = lengths_of(starts)
-    drawn = cells.take(starts[:-1] + _below(seeds, n_allowed).astype(np.intp))
+    drawn = cells.take(starts[:-1] + _below(seeds, n_allowed))
     return drawn % n_options * (n_allowed > 0)
 
 
 def _below(bits: np.ndarray, limits: np.ndarray) -> np.ndarray:
     """Random bits as whole numbers from 0 up to, but not including, the limits."""
-    return (bits >> 32) * limits.astype(np.uint64) >> 32
+    return ((bits >> 32) * limits.astype(np.uint64) >> 32).view(np.int64)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtree_ref.columns import absent_column, as_frame
+from dtree_ref.columns import absent_column
 from dtree_ref.values import (
     as_array,
     as_numbers,
@@ -16,6 +16,9 @@ from dtree_ref.values import (
     label_array,
     require_same_length,
 )
+
+# The values of a category column of booleans.
+BOOLEANS = [False, True, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,14 @@ class Schema:
     @cached_property
     def _is_plain(self) -> bool:
         return not self.category_ranks and self.features == list(range(len(self.features)))
+
+    def fits_numbers(self, frame: pd.DataFrame) -> bool:
+        """Whether it has just these columns, as numbers or as booleans, which rank as 0 and 1."""
+        return frame.columns.tolist() == self.features and all(
+            isinstance(kind, np.dtype)
+            and (kind.kind in "iuf" if values is None else kind.kind == "b" and values == BOOLEANS)
+            for kind, values in zip(frame.dtypes.tolist(), self.categories, strict=True)
+        )
 
     def require_width(self, X: Any) -> None:
         """An array has no names to match by, so a column more or less would shift the others."""
@@ -78,17 +89,16 @@ def sorted_labels(y: Any, frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return classes.take(order), order.argsort().take(codes)
 
 
-def read_rows(schema: Schema, X: Any, asked: list[int]) -> np.ndarray:
+def as_matrix(frame: pd.DataFrame) -> np.ndarray:
+    """A table of numbers and booleans as one array."""
+    return frame.to_numpy(np.float64) if (matrix := number_matrix(frame)) is None else matrix
+
+
+def read_rows(schema: Schema, frame: pd.DataFrame, asked: list[int]) -> np.ndarray:
     """New rows as a (rows, features) array, in which a category is its rank.
 
     A value that training never saw ranks last. Only the `asked` features need be present.
     """
-    if schema.fits_array(X):
-        return X
-    frame = as_frame(X)
-    same_columns = frame.columns.tolist() == schema.features
-    if same_columns and not schema.category_ranks and (matrix := number_matrix(frame)) is not None:
-        return matrix
     rows = np.zeros((len(frame), len(schema.features)), order="F")
     for feature in asked:
         if (name := schema.features[feature]) not in frame.columns:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_ref.growth.draws import bootstrap_sample
-from dtree_ref.growth.runs import integer_type, row_sums, starts_of, take_runs
+from dtree_ref.growth.runs import integer_type, row_counts, row_sums, starts_of, take_runs
 from dtree_ref.growth.table import Table
 
 
 class Packing(NamedTuple):
     """How a row's position, class and weight share one integer, so that they move as one.
 
-    The weight is how often the bootstrap drew the row. With no bits for it, it is 1.
+    The weight is how many equal rows it stands for. With no bits for it, it is 1.
     """
 
     class_bits: int
@@ -76,21 +76,28 @@ class Level(NamedTuple):
 
 def root_level(table: Table, seeds: np.ndarray, bootstrap: bool) -> Level:
     """A root for each seed. A row that is drawn three times is one item, of weight three."""
-    n = table.n_rows
-    weights = np.ones((len(seeds), n), dtype=np.int32)
-    if bootstrap:
-        for tree, seed in enumerate(seeds.tolist()):
-            weights[tree] = np.bincount(bootstrap_sample(seed, n), minlength=n)
-    weight_bits = int(weights.max()).bit_length() if bootstrap else 0
-    packing = Packing((table.n_classes - 1).bit_length(), weight_bits)
-    items = (np.arange(n) << packing.class_bits | table.labels) << weight_bits
-    items = items.astype(integer_type(n << sum(packing)))
-    drawn = weights > 0
-    if bootstrap:
-        items = (items | weights).compress(drawn.ravel())
-    counts = np.array([np.bincount(table.labels, w, table.n_classes) for w in weights], np.int32)
-    lengths = np.array([np.count_nonzero(rows) for rows in drawn])
-    return make_level(seeds, counts, lengths, starts_of(lengths)[:-1], items, packing)
+    samples = [_weigh_rows(table, seed, bootstrap) for seed in seeds.tolist()]
+    heaviest = max(int(weights.max()) for _, weights in samples)
+    packing = Packing((table.n_classes - 1).bit_length(), heaviest.bit_length() * (heaviest > 1))
+    lengths = np.array([len(rows) for rows, _ in samples])
+    starts, kind = starts_of(lengths), integer_type(table.n_rows << sum(packing))
+    items, counts = np.empty(starts[-1], kind), np.empty((len(seeds), table.n_classes), np.int32)
+    for tree, (rows, weights) in enumerate(samples):
+        labels, own = table.labels.take(rows), items[starts[tree] : starts[tree + 1]]
+        counts[tree] = np.bincount(labels, weights, table.n_classes)
+        own[:] = rows << packing.class_bits | labels
+        if packing.weight_bits:
+            own <<= packing.weight_bits
+            own |= weights
+    return make_level(seeds, counts, lengths, starts[:-1], items, packing)
+
+
+def _weigh_rows(table: Table, seed: int, bootstrap: bool) -> tuple[np.ndarray, np.ndarray]:
+    """A tree's distinct rows, and how many times it has each."""
+    sample = bootstrap_sample(seed, table.n_rows) if bootstrap else np.arange(table.n_rows)
+    weights = np.bincount(sample if table.stand_ins is None else table.stand_ins.take(sample))
+    rows = (weights > 0).nonzero()[0]
+    return rows.astype(np.int32), weights.take(rows).astype(np.int32)
 
 
 def make_level(
@@ -102,5 +109,5 @@ def make_level(
     packing: Packing,
 ) -> Level:
     sizes = row_sums(counts) if packing.weight_bits else lengths
-    n_classes = row_sums(np.sign(counts))
+    n_classes = row_counts(counts)
     return Level(seeds, counts, sizes, n_classes, lengths, starts, items, packing)

@@ -1,6 +1,7 @@
 """Trees arranged so that one step down is the same few array operations at every node."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,6 +32,16 @@ class Routes:
     labels: np.ndarray  # (stops,)
     jumps: "Jumps | None"
 
+    def thresholds_for(self, values: np.ndarray) -> np.ndarray:
+        """Small types compare faster with float32. Rounding a threshold up changes no answer."""
+        return self._rounded_up if np.can_cast(values.dtype, np.float32) else self.thresholds
+
+    @cached_property
+    def _rounded_up(self) -> np.ndarray:
+        with np.errstate(over="ignore", under="ignore"):
+            near = self.thresholds.astype(np.float32)
+            return np.nextafter(near, np.float32(np.inf), out=near, where=near < self.thresholds)
+
 
 @dataclass(frozen=True, eq=False)
 class Jumps:
@@ -40,12 +51,15 @@ class Jumps:
     targets: np.ndarray
 
 
-def make_routes(schema: Schema, trees: Trees) -> Routes:
+def make_routes(schema: Schema, trees: Trees, *, booleans: bool = False) -> Routes:
+    """With `booleans`, every category is sure to be False or True, and so can pass for 0 or 1."""
     features = trees.features
     asked = np.bincount(features + 1)[1:].nonzero()[0].tolist()
     thresholds = np.where(trees.thresholds == np.inf, np.nan, trees.thresholds)
     roots, firsts = trees.starts[:-1], trees.first_children
     choices = ((features >= 0) & np.isnan(trees.thresholds)).nonzero()[0]
+    if booleans and _are_two_way(trees, choices):
+        thresholds[choices], choices = 0.5, choices[:0]
     if len(choices) == 0:
         return Routes(
             roots, asked, features, thresholds, trees.blanks_high, firsts, trees.labels, None
@@ -57,6 +71,14 @@ def make_routes(schema: Schema, trees: Trees) -> Routes:
     blanks_high = np.append(trees.blanks_high, np.zeros(extra, dtype=bool))
     labels = trees.labels.take(jumps.origins)
     return Routes(roots, asked, features, thresholds, blanks_high, firsts, labels, jumps)
+
+
+def _are_two_way(trees: Trees, choices: np.ndarray) -> bool:
+    """Whether each has a branch for 0 and then one for 1. Trees built by hand may not."""
+    if (trees.n_children.take(choices) != 2).any():
+        return False
+    firsts = trees.first_children.take(choices)
+    return not trees.branches.take(firsts).any() and (trees.branches.take(firsts + 1) == 1).all()
 
 
 def _jumps(schema: Schema, trees: Trees, choices: np.ndarray) -> tuple[np.ndarray, Jumps]:

@@ -87,6 +87,19 @@ def changes(items: np.ndarray) -> np.ndarray:
     return flags
 
 
+def nonzero(flags: np.ndarray) -> np.ndarray:
+    """flags.nonzero()[0], up to three times as fast when a few in a hundred are True.
+
+    Up to one in ten, numpy hops from each to the next. Padding makes it sweep instead.
+    """
+    n_found = np.count_nonzero(flags)
+    if not len(flags) / 40 < n_found <= len(flags) / 10:
+        return flags.nonzero()[0]
+    return np.concatenate([flags, np.ones(len(flags) // 9 - n_found + 1, bool)]).nonzero()[0][
+        :n_found
+    ]
+
+
 def integer_type(limit: int) -> type[np.signedinteger]:
     """int32 if it holds every number below the limit, since it is twice as fast."""
     return np.int32 if limit < 2**31 else np.int64
@@ -110,6 +123,12 @@ def add_at(totals: np.ndarray, cells: np.ndarray, weights: np.ndarray | None) ->
     kind = totals.dtype.type
     amounts = kind(1) if weights is None else weights.astype(kind, copy=False)
     np.add.at(totals, cells.astype(np.intp, copy=False), amounts)
+
+
+def row_counts(matrix: np.ndarray) -> np.ndarray:
+    """How many in each row are not zero."""
+    flags = (matrix != 0).view(np.uint8)
+    return row_sums(flags if matrix.shape[1] < 256 else flags.astype(np.int32)).astype(np.int32)
 
 
 def row_sums(matrix: np.ndarray) -> np.ndarray:

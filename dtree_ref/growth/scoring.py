@@ -1,36 +1,26 @@
-"""Score columns for the nodes of a level: cut the work into blocks, and count or sort each."""
+"""Score columns for the nodes of a level, one kind of column and one block at a time.
 
-from collections.abc import Iterator
+A pair is a node with one of its columns. Pairs are numbered slot after slot.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from dtree_ref.growth.block import GAIN, KEYS, make_block
-from dtree_ref.growth.counting import count_categories, count_thresholds
+from dtree_ref.growth import planning
+from dtree_ref.growth.block import Block, class_totals, make_block, no_scores
+from dtree_ref.growth.cells import sum_exceptions
+from dtree_ref.growth.counting import count_categories, count_thresholds, score_flags
 from dtree_ref.growth.kinds import Kind
 from dtree_ref.growth.level import Level
-from dtree_ref.growth.runs import starts_of
 from dtree_ref.growth.settings import Settings
 from dtree_ref.growth.sorting import sort_categories
+from dtree_ref.growth.sparse import condense, count_pairs, find_exceptions
 from dtree_ref.growth.sweeping import sort_thresholds
 from dtree_ref.growth.table import Table
 
-# The most cells that a counted block should have, and the most rows.
-CELLS = 300_000
-ROWS = 200_000
-# A sorted block has at least this many rows, and then fewer slots at a time.
-SORTED_ROWS = 3000
-# A kind that fills this share of the slots is scored in all of them.
-FILL = 0.6
-# Half that share is enough for a kind of at most this width that is counted by its exceptions.
-NARROW = 8
-# A (slot, node) pair is as much work as this many rows, before its own rows are counted.
-PAIR_ROWS = 30
-# With fewer keys than this, the time goes on calls rather than on keys.
-SMALL_JOB = 30_000
-# Costs, in units of one counted cell: each cut of a counted pair, and each sorted row and pair.
-CUT_COST, ROW_COST, PAIR_COST = 4, 8, 80
-# Past this cost for one pair, its cells no longer stay in cache.
-MOST_COUNTED = 30_000
+# Up to this many classes, two-valued columns are counted by a sum for each class.
+SUMMED_CLASSES = 4
 
 
 def score_columns(
@@ -40,90 +30,97 @@ def score_columns(
 
     `columns` is (slots, nodes), or (slots, 1) if the nodes share them. An empty slot holds -1.
     """
-    kinds = table.broad_kinds if len(level.items) * len(columns) < SMALL_JOB else table.kinds
-    if len(kinds) == 1 and columns.min() >= 0:
-        return _score_kind(table, level, None, columns, kinds[0], settings)
-    scores = np.ones((4, len(columns), len(level.sizes)))
-    scores[GAIN] = -np.inf
-    for kind in kinds:
-        positions = kind.positions.take(columns)
-        if not (is_kind := positions >= 0).any():
+    kinds, kind_of = planning.choose_grouping(table.groupings, len(level.items) * len(columns))
+    if len(kinds) == 1 and not kinds[0].is_sparse and columns.min() >= 0:
+        return _score_dense(level, None, columns, kinds[0], settings)
+    scores, slot_kinds = no_scores(len(columns), len(level.sizes)), kind_of.take(columns)
+    for index, kind in enumerate(kinds):
+        if not np.count_nonzero(is_kind := slot_kinds == index):
             continue
-        if columns.shape[1] == 1:
+        n_filled = planning.filled_slots(is_kind, level)
+        if kind.is_sparse and planning.pays_to_search(kind, n_filled):
+            _score_sparse(level, kind.positions.take(columns), kind, settings, scores)
+        elif columns.shape[1] == 1:
             slots = is_kind.nonzero()[0]
-            scores[:, slots] = _score_kind(table, level, None, positions[slots], kind, settings)
-        elif _fills_slots(kind, is_kind, level.lengths):
-            # Scoring a stand-in for the few other slots costs less than picking them out.
-            filled = np.where(is_kind, positions, positions.max())
-            found = _score_kind(table, level, None, filled, kind, settings)
-            np.copyto(scores, found, where=is_kind)
+            positions = kind.positions.take(columns[slots])
+            scores[:, slots] = _score_dense(level, None, positions, kind, settings)
+        elif planning.pays_to_fill(kind, n_filled / len(columns)):
+            positions = np.where(kind.positions < 0, kind.positions.max(), kind.positions).take(
+                columns
+            )
+            np.copyto(scores, _score_dense(level, None, positions, kind, settings), where=is_kind)
         else:
             # Nodes drew different numbers of this kind, so list each once for each that it drew.
             listed = is_kind.T.ravel().nonzero()[0]
             nodes = listed // len(columns)
             pairs = (listed - nodes * len(columns)) * len(level.sizes) + nodes
-            found = _score_kind(table, level, nodes, positions.take(pairs)[None], kind, settings)
-            for layer, values in zip(scores, found, strict=True):
-                layer.ravel()[pairs] = values[0]
+            positions = kind.positions.take(columns.take(pairs))[None]
+            _put(scores, pairs, _score_dense(level, nodes, positions, kind, settings))
     return scores
 
 
-def _fills_slots(kind: Kind, is_kind: np.ndarray, lengths: np.ndarray) -> bool:
-    """Whether the kind has most of the work in the (slots, nodes), or is very cheap to count."""
-    work = lengths + PAIR_ROWS
-    share = (is_kind.sum(axis=0, dtype=np.int32) @ work) / (work.sum() * len(is_kind))
-    return bool(share > (FILL / 2 if kind.exceptions and kind.width <= NARROW else FILL))
-
-
-def _score_kind(
-    table: Table,
-    level: Level,
-    nodes: np.ndarray | None,
-    columns: np.ndarray,
-    kind: Kind,
-    settings: Settings,
+def _score_dense(
+    level: Level, nodes: np.ndarray | None, columns: np.ndarray, kind: Kind, settings: Settings
 ) -> np.ndarray:
-    """Score columns of one kind, for the listed nodes or else for all."""
+    """Score columns of one kind from every row, for the listed nodes or else for all."""
     lengths, n_classes = level.lengths, level.n_classes
     if nodes is not None:
         lengths, n_classes = lengths.take(nodes), n_classes.take(nodes)
-    scores = np.ones((4, len(columns), len(lengths)))
-    for first, stop, step, counted in _plan(lengths, n_classes, len(columns), kind.width):
+    scores = no_scores(len(columns), len(lengths))
+    plan = planning.plan_dense(lengths, n_classes, len(columns), kind.width)
+    for first, stop, step, counted in plan:
         part = level.between(first, stop) if nodes is None else level.subset(nodes[first:stop])
-        block = make_block(table, part, kind)
+        block = make_block(part, kind)
         asked = columns if columns.shape[1] == 1 else columns[:, first:stop]
-        if kind.is_category:
-            score = count_categories if counted else sort_categories
-        else:
-            score = count_thresholds if counted else sort_thresholds
+        summed = kind.is_flags and asked.shape[1] > 1 and block.n_classes <= SUMMED_CLASSES
+        score = _sum_flags if summed else _scorer(kind, counted)
         for slot in range(0, len(columns), step):
             out = scores[:, slot : slot + step, first:stop]
             score(block, asked[slot : slot + step], settings, out)
     return scores
 
 
-def _plan(
-    lengths: np.ndarray, n_classes: np.ndarray, n_slots: int, width: int
-) -> Iterator[tuple[int, int, int, bool]]:
-    """Yield a run of nodes, how many slots to score at a time, and whether to count or sort.
+def _score_sparse(
+    level: Level, columns: np.ndarray, kind: Kind, settings: Settings, scores: np.ndarray
+) -> None:
+    """Fill in the scores of the pairs that have exceptions. The others are constant."""
+    for first, stop, step in planning.plan_sparse(level, kind, len(columns)):
+        part = level.between(first, stop)
+        asked = columns if columns.shape[1] == 1 else columns[:, first:stop]
+        for slot in range(0, len(columns), step):
+            pairs, found = _score_exceptions(part, asked[slot : slot + step], kind, settings)
+            pairs += pairs // (stop - first) * (len(level.sizes) - (stop - first))
+            _put(scores, pairs + (slot * len(level.sizes) + first), found)
 
-    Both ways give the same scores. Nodes come with the most classes first, then the most rows.
-    """
-    starts, first = starts_of(lengths), 0
 
-    def stop_within(n_rows: int) -> int:
-        return max(first + 1, int(starts.searchsorted(starts[first] + n_rows, "right")) - 1)
+def _score_exceptions(
+    level: Level, columns: np.ndarray, kind: Kind, settings: Settings
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs that have exceptions, and their (4, 1, pairs) scores."""
+    items, nodes, pairs = find_exceptions(level, columns, kind)
+    if len(pairs) == 0:
+        return pairs, no_scores(1, 0)
+    block = make_block(level._replace(items=items), kind, nodes)
+    if kind.is_flags:
+        pairs, one_side, totals = count_pairs(block, pairs, len(columns))
+        score_flags(one_side, totals, settings, scores := no_scores(1, len(pairs)))
+        return pairs, scores
+    pairs, block = condense(block, pairs, columns)
+    counted = planning.pays_to_count(kind.width, block.n_classes, len(block.classes) / len(pairs))
+    _scorer(kind, counted)(block, columns[:1, :1], settings, scores := no_scores(1, len(pairs)))
+    return pairs, scores
 
-    while first < len(lengths):
-        classes = int(n_classes[first])
-        stop = min(stop_within(ROWS), first + max(1, CELLS // (classes * width * n_slots)))
-        rows_each = int(starts[stop] - starts[first]) / (stop - first)
-        sorting_cost = ROW_COST * (1 + (classes > 2)) * rows_each + PAIR_COST
-        counted = width * (classes + CUT_COST) <= min(sorting_cost, MOST_COUNTED)
-        if counted:
-            step = CELLS // (classes * width * (stop - first))
-        else:
-            stop = stop_within(max(SORTED_ROWS, KEYS // n_slots))
-            step = round(KEYS / int(starts[stop] - starts[first]))
-        yield first, stop, max(1, step), counted
-        first = stop
+
+def _scorer(kind: Kind, counted: bool) -> Callable[[Block, np.ndarray, Settings, np.ndarray], None]:
+    if kind.is_category:
+        return count_categories if counted else sort_categories
+    return count_thresholds if counted else sort_thresholds
+
+
+def _sum_flags(block: Block, columns: np.ndarray, settings: Settings, out: np.ndarray) -> None:
+    score_flags(sum_exceptions(block, columns), class_totals(block), settings, out)
+
+
+def _put(scores: np.ndarray, pairs: np.ndarray, found: np.ndarray) -> None:
+    for layer, values in zip(scores.reshape(4, -1), found[:, 0], strict=True):
+        layer[pairs] = values

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_ref.growth.block import GAIN, SPREAD, Block, read_ranks
+from dtree_ref.growth.block import GAIN, SPREAD, Block, read_ranks, spread
 from dtree_ref.growth.runs import add_at, changes, integer_type, lengths_of, running, starts_of
 from dtree_ref.growth.settings import Settings
 
@@ -30,7 +30,7 @@ def sort_rows(block: Block, columns: np.ndarray) -> Sorted:
     width, class_bits = block.kind.width, (block.n_classes - 1).bit_length()
     weight_bits = 0 if block.weights is None else int(block.weights.max()).bit_length()
     kind = integer_type(len(block.sizes) * width << class_bits + weight_bits)
-    bases = (np.arange(len(block.sizes), dtype=kind) * (width << class_bits)).repeat(block.lengths)
+    bases = spread(block, np.arange(len(block.sizes), dtype=kind) * (width << class_bits))
     bases += block.classes
     if block.weights is not None:
         bases <<= weight_bits
@@ -40,8 +40,11 @@ def sort_rows(block: Block, columns: np.ndarray) -> Sorted:
     keys += bases
     keys.sort(axis=1)
 
-    starts = np.full(len(keys) * len(block.sizes) + 1, keys.size)
-    starts[:-1] = (np.arange(0, keys.size, len(bases))[:, None] + block.starts).ravel()
+    if block.owners is None:
+        starts = np.full(len(keys) * len(block.sizes) + 1, keys.size)
+        starts[:-1] = (np.arange(0, keys.size, len(bases))[:, None] + block.starts).ravel()
+    else:
+        starts = starts_of(np.bincount(block.owners))
     keys, weights, sizes_before = keys.ravel(), None, None
     if block.weights is not None:
         weights = np.bitwise_and(keys, (1 << weight_bits) - 1, dtype=block.sizes.dtype)

@@ -5,18 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_ref.growth.draws import mix
+from dtree_ref.growth.kinds import BLANK
 from dtree_ref.growth.level import Level, make_level
 from dtree_ref.growth.runs import (
     add_at,
     changes,
     integer_type,
     lengths_of,
+    nonzero,
     read_cells,
     stable_order,
     starts_of,
     up_to,
 )
-from dtree_ref.growth.table import BLANK, Table
+from dtree_ref.growth.table import Table
 
 
 class Questions(NamedTuple):
@@ -65,7 +67,7 @@ def split(table: Table, level: Level, questions: Questions, *, draws: bool) -> S
 def _group_two_ways(level: Level, high: np.ndarray) -> tuple[np.ndarray, ...]:
     """With no sort: the low rows of all the nodes come first, and then their high rows."""
     n_nodes, n_classes = level.counts.shape
-    high_items = level.items.compress(high)
+    high_items = level.items.take(nonzero(high))
     items = np.concatenate([level.items.compress(~high), high_items])
     lengths, starts = np.empty((2, n_nodes, 2), dtype=np.intp)
     lengths[:, 1] = n_high = np.add.reduceat(high, level.starts, dtype=np.int32)
@@ -75,7 +77,7 @@ def _group_two_ways(level: Level, high: np.ndarray) -> tuple[np.ndarray, ...]:
     starts[:, 1] = high_starts + (len(items) - len(high_items))
     counts = np.empty((n_nodes, 2, n_classes), dtype=np.int32)
     counts[:, 1] = high_counts = _class_counts(level, high_items, n_high)
-    counts[:, 0] = level.counts - high_counts
+    np.subtract(level.counts, high_counts, out=counts[:, 0])
     children = np.arange(2 * n_nodes)
     by_child = counts.reshape(-1, n_classes)
     return children >> 1, children & 1, lengths.ravel(), starts.ravel(), items, by_child

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_ref.growth.block import GAIN, LOWER, SPREAD, UPPER, Block
+from dtree_ref.growth.block import GAIN, LOWER, SPREAD, UPPER, Block, no_scores, spread
+from dtree_ref.growth.kinds import BLANK
 from dtree_ref.growth.purity import TIE, Purity
 from dtree_ref.growth.runs import changes, lengths_of, running, stable_order, up_to
 from dtree_ref.growth.settings import Settings
 from dtree_ref.growth.sorting import Sorted, sort_rows
-from dtree_ref.growth.table import BLANK
 
 # Up to this many classes, a running count of each is the faster way to score.
 FEW_CLASSES = 4
@@ -38,8 +38,7 @@ def sort_thresholds(block: Block, columns: np.ndarray, settings: Settings, out: 
     if np.count_nonzero(best.in_doubt & skipped.take(best.cuts - 1)):
         best = _best_cuts(block, rows, allowed.nonzero()[0], purity)
 
-    found = np.ones((4, len(rows.starts) - 1))
-    found[GAIN] = -np.inf
+    found = no_scores(1, len(rows.starts) - 1)[:, 0]
     found[GAIN][best.pairs] = best.gains
     below = rows.places.take(best.cuts - 1)
     bases = below // width * width
@@ -55,7 +54,7 @@ def _allowed_cuts(block: Block, rows: Sorted, min_leaf: int) -> np.ndarray:
     """(rows + 1,) flags: the cuts between different values that leave enough on both sides."""
     allowed = changes(rows.places)
     allowed[rows.starts] = False
-    if block.has_blanks:
+    if block.kind.lowest == BLANK:
         # Blanks against all the numbers is left to the twin, where it is the highest threshold.
         allowed[1:] &= rows.places != rows.places // block.kind.width * block.kind.width + BLANK
     if min_leaf > 1:
@@ -155,7 +154,7 @@ def _terms_by_row(
     n_nodes, kind = len(block.sizes), block.sizes.dtype
     classes = rows.classes.reshape(-1, len(block.classes))
     order = stable_order(classes, block.n_classes)  # each slot by class, then node, then rank
-    groups = np.arange(n_nodes).repeat(block.lengths) + block.classes * n_nodes
+    groups = spread(block, np.arange(n_nodes)) + block.classes * n_nodes
     lengths = np.bincount(groups)
     weights: np.ndarray | int
     if rows.weights is None or block.weights is None:

@@ -9,27 +9,30 @@ WORDS = 60_000
 
 
 class PackedRows(NamedTuple):
-    """Every row's ranks side by side, each in as few bits as it needs."""
+    """Every row's ranks side by side and in order, each in as few bits as it needs."""
 
-    words: np.ndarray  # (rows, words)
-    word_of: np.ndarray  # (columns,) the word that holds each column
-    bits_of: np.ndarray  # (columns,) a mask of its bits there
+    words: np.ndarray  # (words, rows)
+    word_of: np.ndarray  # (columns + 1,) the word that holds each column
+    bits_of: np.ndarray  # (columns + 1,) a mask of its bits there. Column -1 has none.
 
 
 class Variation(NamedTuple):
     packed: PackedRows
-    changed: np.ndarray  # (nodes, words) the bits in which a node's rows differ
+    changed: np.ndarray  # (words, nodes) the bits in which a node's rows differ
 
     def in_columns(self, columns: np.ndarray) -> np.ndarray:
         """Whether each of the (slots, nodes) columns varies in its node."""
-        firsts = np.arange(0, self.changed.size, self.changed.shape[1])
-        words = self.changed.take(self.packed.word_of.take(columns) + firsts)
+        n_nodes = self.changed.shape[1]
+        words = self.changed.take(
+            (self.packed.word_of * n_nodes).take(columns) + np.arange(n_nodes)
+        )
         return words & self.packed.bits_of.take(columns) != 0
 
     def in_nodes(self, nodes: np.ndarray, n_features: int) -> np.ndarray:
         """(nodes, features): whether each feature varies in each of these nodes."""
-        words = self.changed.take(nodes, axis=0).take(self.packed.word_of[:n_features], axis=1)
-        return words & self.packed.bits_of[:n_features] != 0
+        words = self.changed.take(nodes, axis=1).T.take(self.packed.word_of[:n_features], axis=1)
+        words &= self.packed.bits_of[:n_features]
+        return words != 0
 
 
 def pack_rows(columns: list[np.ndarray]) -> PackedRows:
@@ -45,23 +48,19 @@ def pack_rows(columns: list[np.ndarray]) -> PackedRows:
         word_of.append(len(words) - 1)
         bits_of.append((1 << n_bits) - 1 << used)
         used += n_bits
-    if len(words) == 3:  # numpy copies rows of 1, 2 or 4 words much faster.
-        words.append(words[-1])
-    return PackedRows(np.stack(words, axis=1), np.array(word_of), np.array(bits_of, np.uint64))
+    return PackedRows(np.stack(words), np.array([*word_of, 0]), np.array([*bits_of, 0], np.uint64))
 
 
 def find_variation(packed: PackedRows, rows: np.ndarray, starts: np.ndarray) -> Variation:
     """Node i has the rows from `starts[i]` up to the next node's start."""
-    n_words, edges = packed.words.shape[1], np.append(starts, len(rows))
-    changed = np.empty((len(starts), n_words), dtype=np.uint64)
+    changed = np.empty((len(packed.words), len(starts)), dtype=np.uint64)
     first = 0
     while first < len(starts):
-        stop = int(starts.searchsorted(starts[first] + WORDS // n_words, "right"))
-        words = packed.words.take(rows[edges[first] : edges[stop]], axis=0)
+        stop = int(starts.searchsorted(starts[first] + WORDS // len(changed), "right"))
+        end = starts[stop] if stop < len(starts) else None
+        words = packed.words.take(rows[starts[first] : end], axis=1)
         node_starts = starts[first:stop] - starts[first]
-        steps = np.empty_like(words)
-        np.bitwise_xor(words[1:], words[:-1], out=steps[1:])
-        steps[node_starts] = 0
-        np.bitwise_or.reduceat(steps, node_starts, out=changed[first:stop])
+        np.bitwise_or.reduceat(words, node_starts, axis=1, out=changed[:, first:stop])
+        changed[:, first:stop] ^= np.bitwise_and.reduceat(words, node_starts, axis=1)
         first = stop
     return Variation(packed, changed)

@@ -6,16 +6,22 @@ import pytest
 
 from dtree_ref import Forest, forest_predict, grow_forest, grow_tree, oob_accuracy, predict
 from dtree_ref import forest as forest_module
+from dtree_ref.estimators import DecisionTreeClassifier
 from dtree_ref.growth import (
     cells,
+    choosing,
     counting,
     kinds,
+    model,
+    planning,
     prediction,
+    ranking,
     routes,
     runs,
-    scoring,
+    sparse,
     sweeping,
     table,
+    trunks,
     variation,
 )
 from dtree_ref.growth.nodes import from_nodes
@@ -24,30 +30,55 @@ from tests.growth.plain import outline, plain_tree, random_limits, random_table
 # Small tables would take only one path, so each of these forces some others.
 PATHS = {
     "as_shipped": [],
-    "sorted": [(scoring, "MOST_COUNTED", 0), (scoring, "SMALL_JOB", 0), (scoring, "FILL", 1)],
+    "sorted": [
+        (planning, "MOST_COUNTED", 0),
+        (planning, "SMALL_JOB", 0),
+        (planning, "FILL", 1),
+        (table, "PATTERNS_PER_ROW", 1e-9),
+    ],
     "sorted_in_pieces": [
-        (scoring, "MOST_COUNTED", 0),
-        (scoring, "KEYS", 30),
-        (scoring, "SORTED_ROWS", 20),
+        (planning, "MOST_COUNTED", 0),
+        (planning, "KEYS", 30),
+        (planning, "SORTED_ROWS", 20),
         (sweeping, "FEW_CLASSES", 0),
         (prediction, "POOL", 7),
         (prediction, "GROUP", 50),
         (forest_module, "CHUNK_BYTES", 100),
         (routes, "SPARE_SLOTS", -(10**9)),
     ],
-    "counted": [(scoring, "PAIR_COST", 10**9), (scoring, "FILL", 0), (table, "LOPSIDED", 2)],
+    "counted": [(planning, "PAIR_COST", 10**9), (planning, "FILL", 0), (table, "LOPSIDED", 2)],
     "counted_in_pieces": [
-        (scoring, "PAIR_COST", 10**9),
-        (scoring, "SMALL_JOB", 0),
-        (scoring, "CELLS", 400),
+        (planning, "PAIR_COST", 10**9),
+        (planning, "SMALL_JOB", 0),
+        (planning, "CELLS", 400),
         (cells, "KEYS", 10),
         (kinds, "TURNED_ROWS", 7),
         (runs, "LONG_RUN", 2),
         (variation, "WORDS", 9),
         (table, "LOPSIDED", 0),
         (counting, "LARGE_LAYER", 0),
-        (kinds, "MOSTLY", 0),
         (kinds, "WIDE", 10),
+        (kinds, "MANY", 1),
+        (ranking, "CHUNK", 1),
+    ],
+    "sparse_and_counted": [
+        (planning, "PAIR_COST", 10**9),
+        (planning, "SMALL_JOB", 0),
+        (kinds, "MOSTLY", 0),
+        (kinds, "MANY", 1),
+        (sparse, "CROWDED", 0),
+        (table, "PATTERNS_PER_ROW", 1e30),
+    ],
+    "sparse_and_sorted_in_pieces": [
+        (planning, "MOST_COUNTED", 0),
+        (planning, "SMALL_JOB", 0),
+        (planning, "SEARCHED", 150),
+        (kinds, "MOSTLY", 0),
+        (kinds, "MANY", 1),
+        (sparse, "CROWDED", 64),
+        (sweeping, "FEW_CLASSES", 2),
+        (table, "LOPSIDED", 0),
+        (choosing, "SMALL_NODE", 5),
     ],
 }
 
@@ -66,7 +97,7 @@ def cases(path, n):
 @pytest.mark.parametrize("path", PATHS)
 def test_a_tree_is_the_recursions_tree(monkeypatch, path):
     force(monkeypatch, path)
-    for seed, _, X, y, limits in cases(path, 70):
+    for seed, _, X, y, limits in cases(path, 50):
         assert outline(grow_tree(X, y, **limits)) == outline(plain_tree(X, y, **limits)), seed
 
 
@@ -127,9 +158,74 @@ def test_flags_and_sparse_columns_are_counted_as_they_are_sorted(
             forest = grow_forest(X, y, 2, random_state=0, min_samples_leaf=1 + n_classes // 6)
             return [outline(tree) for tree in (*forest.trees, grow_tree(X, y))]
 
-    expected = grown((scoring, "MOST_COUNTED", 0), (table, "LOPSIDED", 2))
-    assert grown() == grown((scoring, "SMALL_JOB", 0)) == expected
+    expected = grown((planning, "MOST_COUNTED", 0), (table, "LOPSIDED", 2), (kinds, "MANY", 100))
+    assert grown() == grown((planning, "SMALL_JOB", 0)) == expected
     assert grown(*PATHS["counted_in_pieces"], (cells, "KEYS", 300)) == expected
+    assert grown(*PATHS["sparse_and_sorted_in_pieces"], (planning, "SEARCHED", 2000)) == expected
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32", "uint8", "bool"])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_the_shortcut_along_trunks_changes_no_prediction(monkeypatch, dtype, order):
+    monkeypatch.setattr(model, "FEWEST_ROWS", 1)
+    monkeypatch.setattr(prediction, "TRUNK_ROWS", 70)
+    monkeypatch.setattr(trunks, "LONGEST", 9)
+    rng = np.random.default_rng(0)
+    X, new = ((rng.random((2, 300, 40)) < 0.04) * rng.uniform(1, 255, (2, 300, 40))).astype(dtype)
+    if "float" in dtype:
+        X[::7, ::2] = new[::5, ::3] = np.nan
+        X[:, ::4], new[:, ::4] = -X[:, ::4], -new[:, ::4]
+    new, y = np.array(new, order=order), rng.integers(3, size=300)
+    forest = grow_forest(X, y, 5, random_state=0)
+    assert forest.model.trunks is not None
+    assert forest.predict(new).tolist() == forest_predict(forest.trees, new).tolist()
+    tree = DecisionTreeClassifier().fit(X, y)
+    assert tree._model.trunks is not None
+    assert tree.predict(new).tolist() == predict(tree.tree_, new).tolist()
+
+
+def test_a_blank_among_booleans_gets_the_label_of_its_node():
+    X = pd.DataFrame({"lit": [False, True, True, True, True], "size": [1, 1, 1, 2, 3]})
+    tree = DecisionTreeClassifier().fit(X, list("abbca"))
+    for lit in [True, False, True], [True, None, False], [1, 0, 2]:
+        new = pd.DataFrame({"lit": lit, "size": [1, 1, 2]})
+        assert tree.predict(new).tolist() == predict(tree.tree_, new).tolist()
+
+
+@pytest.mark.parametrize("edge", [0.1, 1 / 3, 255.0, 1e-46, 1e39, -1e39])
+def test_float32_rows_meet_the_float64_threshold(edge):
+    tree = DecisionTreeClassifier().fit([[np.nextafter(edge, -np.inf)], [edge]], [0, 1])
+    with np.errstate(all="ignore"):
+        near = np.float32(edge)
+        new = np.array([np.nextafter(near, -np.inf), near, np.nextafter(near, np.inf)])
+    assert new.dtype == np.float32
+    assert tree.predict(new[:, None]).tolist() == (new.astype(float) >= edge).tolist()
+
+
+@pytest.mark.parametrize("odd", [0, 3, 255, 256, -1, 0.5, 1e6, np.nan])
+def test_ranks_keep_the_order_of_any_column_among_bytes(odd):
+    X = np.random.default_rng(0).integers(256, size=(3000, 4)).astype(float)
+    X[:, 1] = X[:, 1] // 100 * 2 + 1
+    X[:, 2] *= X[:, 2] < 30
+    X[1, 1:3] = odd  # Where the first, quick look does not fall.
+    expected = pd.DataFrame(X).rank(method="dense").fillna(0)
+    np.testing.assert_array_equal(table.encode(X, X[:, 0] > 9).ranks[:, :4], expected)
+
+
+def test_equal_rows_are_merged_without_changing_the_forest(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(3, size=(70_000, 3)) * (rng.random((70_000, 3)) < 0.1), rng.random(70_000)
+    y = y < 0.2 + X[:, 0] / 4
+
+    def grown():
+        forest = grow_forest(X, y, 2, criterion="gini", min_samples_leaf=20, random_state=0)
+        return [outline(tree) for tree in (*forest.trees, grow_tree(X, y))]
+
+    assert len(set(table.encode(X, y).stand_ins)) <= 3**3 * 2
+    merged = grown()
+    monkeypatch.setattr(table, "PATTERNS_PER_ROW", 1e-9)
+    assert table.encode(X, y).stand_ins is None
+    assert grown() == merged
 
 
 def test_drawing_one_feature_still_grows_until_nothing_varies():

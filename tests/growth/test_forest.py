@@ -55,7 +55,7 @@ def test_features_are_drawn_afresh_at_each_split():
 
 
 def test_every_set_of_features_is_equally_likely():
-    drawn = Counter(map(tuple, draw_features(tree_seeds(0, 20_000), 3, 6).T.tolist()))
+    drawn = Counter(map(frozenset, draw_features(tree_seeds(0, 20_000), 3, 6).T.tolist()))
     assert len(drawn) == math.comb(6, 3)
     assert all(count == pytest.approx(1000, rel=0.12) for count in drawn.values())
 
