@@ -54,6 +54,7 @@ _COURSE_CLASSES = {
     **{"refuse": 0, "approve": 1, "orange": 0, "apple": 2, "pear": 1, "plum": 3},
     **{"adelie": 0, "gentoo": 1, "chinstrap": 3},
     **{"blue": 1, "green": 2, "pink": 3, "red": 5},
+    **{"off": 0, "on": 1, "bus": 0, "walk": 2, "train": 1, "cycle": 3},
 }
 
 _AXES_STYLE: Any = {

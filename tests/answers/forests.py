@@ -290,6 +290,7 @@ WRONG = [
             ("y[rows], k, rng", "y[rows], k, np.random.default_rng()"),
         ],
         "no_draw": [("X[drawn]", "X")],
+        "more_than_k": [("(features, k, rng)", "(features, k + 1, rng)")],
         "drawn_per_tree": [
             ("X.iloc[rows]", "X[drawn].iloc[rows]"),
             ("y, k, rng):", "y, k, rng, drawn=None):", "drawn = sample", "drawn = drawn or sample",
@@ -299,6 +300,7 @@ WRONG = [
         "same_draw": [("(features, k, rng)", "(features, k, np.random.default_rng(0))")],
         "fewer_than_k": [
             ("(features, k, rng)", "(features, 1, rng)"),
+            ("y[rows], k, rng", "y[rows], max(1, k - 1), rng"),
             ("sample_features(features, k, rng)", "list(set(rng.choice(features, k)))"),
         ],
         "stops_at_constant_column": [(" if X[name].nunique() > 1", "")],
@@ -334,6 +336,7 @@ WRONG = [
         ],
         "sample_unused": [(_ROWS, "X, y")],
         "same_features": [("], k, rng)", "], k, np.random.default_rng(1))")],
+        "more_than_k": [("], k, rng)", "], k + 1, rng)")],
         "k_not_used": [("], k, rng)", "], 1, rng)")],
         "drawn_per_tree": [
             ("X.iloc[sample]", "X.iloc[sample][sample_features(list(X), k, rng)]"),

@@ -274,6 +274,8 @@ _IMPORTANCES = [
     ("rows_not_shares", _importance(drop="(before - after) * len(y)")),
     ("percentage", _importance(drop="100 * (before - after)")),
     ("same_shuffle", _importance(copy="table = X.copy(); rng = np.random.default_rng(42)")),
+    ("rng_ignored", _importance(shuffle="table[c] = np.random.permutation(X[c])")),
+    ("rng_ignored", _importance(shuffle="table[c] = X[c].sample(frac=1).to_numpy()")),
     ("column_not_restored", _importance(copy="pass")),
     ("column_not_restored", _importance(copy="table = X")),
     ("everything_shuffled", _importance(shuffle="table = X.sample(frac=1, random_state=rng)")),

@@ -36,7 +36,7 @@ def test_only_the_first_try_counts():
     panel.typed.value = "two"
     assert "1 + 1" not in panel.feedback.value
     panel.typed.value = "3"
-    assert "it is 2" in panel.feedback.value and "1 + 1" in panel.feedback.value
+    assert "The answer is: 2." in panel.feedback.value and "1 + 1" in panel.feedback.value
     panel.typed.value = "2"
     assert "0 of 1" in panel.feedback.value
     panel.next.click()

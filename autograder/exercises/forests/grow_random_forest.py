@@ -16,7 +16,13 @@ from autograder.exercises.draws import (
     seeded,
 )
 from autograder.exercises.forests.bootstrap_rows import sample_fault, samples_fault
-from autograder.exercises.forests.grow_random_tree import TWINS, grow_random_tree, random_tree_fault
+from autograder.exercises.forests.grow_random_tree import (
+    TWINS,
+    UNEQUAL,
+    grow_random_tree,
+    random_tree_fault,
+    weak_column_fault,
+)
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, bootstrap_rows
 
@@ -37,7 +43,7 @@ def _one_forest(args: Arguments, forest: Any) -> Fault | None:
         _shape_fault(forest, n_trees)
         or _samples_fault(forest[1], len(y))
         or _trees_fault(X, y, k, *forest)
-        or _roots_fault(forest[0])
+        or (weak_column_fault if list(X.columns) == UNEQUAL else _roots_fault)(forest[0])
     )
 
 
@@ -147,6 +153,7 @@ EXERCISE = Exercise(
             seeded(),
         ),
         case(*_TWIN_COLUMNS, 12, 1, seeded()),
+        case(*table([0, 1] * 8, strong=[1, 2] * 8, weak=[1, 1, 2, 2] * 4), 32, 1, seeded()),
         # Trees of one leaf are quick to grow, so here there are enough samples to count.
         case(*table(["pass"] * 3, study=[1, 2, 4]), 16, 1, seeded(), repeats=2),
     ],
@@ -197,6 +204,11 @@ EXERCISE = Exercise(
             "sample_unused",
             "Your trees are right for the whole table, so they never received their samples. "
             "Pick the sample's rows out of `X` and `y`, and grow from those.",
+        ),
+        Mistake(
+            "more_than_k",
+            "Your nodes choose among more than k features, so a weak one never gets its turn. "
+            "Give each tree the `k` that you were given.",
         ),
         Mistake(
             "same_features",

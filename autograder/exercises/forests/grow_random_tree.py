@@ -33,6 +33,8 @@ from dtree_ref.node import walk
 
 # Columns that are copies of each other tie, so a node asks about whichever was drawn.
 TWINS = "abcdefgh"
+# With k = 1, half of all roots draw only the weak one. None does in 30 trees once in 10^9.
+UNEQUAL = ["strong", "weak"]
 _TEXT_AS_NUMBER = r"TypeError: '[<>]=?' not supported between .*('str' and 'int'|'int' and 'str')"
 _NONE_AS_QUESTION = r"TypeError: (cannot unpack non-iterable NoneType|'NoneType' object is not sub)"
 
@@ -61,7 +63,17 @@ def _accept(args: tuple[Any, ...], returned: Any, expected: Any) -> Fault | None
             return found
     if isinstance(args, SameSeed):
         return repeat_fault(returned)
+    if list(X.columns) == UNEQUAL:
+        return weak_column_fault(returned)
     return _draws_fault(returned) if "".join(X.columns) == TWINS else None
+
+
+def weak_column_fault(trees: list[Node]) -> Fault | None:
+    if any(tree.feature == "weak" for tree in trees):
+        return None
+    why = "With k = 1, about half the roots should draw only `weak`, and ask it. None does."
+    causes = frozenset({"more_than_k", "same_features"})
+    return Fault(why, "some trees that ask about `weak` first", causes)
 
 
 def _draws_fault(trees: list[Node]) -> Fault | None:
@@ -129,6 +141,9 @@ EXERCISE = Exercise(
             repeats=8,
         ),
         case(*table([0, 0, 1], age=[1, 2, 2], study=[1, 2, 3], sleep=[5, 8, 5]), 1, seeded()),
+        case(*table([0, 0, 1], strong=[1, 1, 2], weak=[1, 2, 2]), 1, seeded(), repeats=30),
+        # At every depth `study` is the better column, and with k = 2 it is always drawn.
+        case(*table([0, 0, 1, 1] * 4, age=[1, 2] * 8, study=range(16)), 2, seeded(), repeats=2),
     ],
     edge_cases=[
         case(*table([0, 1], study=[1, 2]), 2, seeded(), note="fewer than k features"),
@@ -174,6 +189,11 @@ EXERCISE = Exercise(
             "fewer_than_k",
             "A node asks a question that could not be the best among k different features. Draw "
             "k of them, with no repeats, and let the gain choose between them.",
+        ),
+        Mistake(
+            "more_than_k",
+            "Your nodes choose among more than k features, so a weak one never gets its turn. "
+            "Show the search exactly the k that were drawn.",
         ),
         Mistake(
             "k_overwritten",

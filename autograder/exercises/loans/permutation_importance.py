@@ -18,6 +18,7 @@ from autograder.checking import (
     raises,
 )
 from autograder.checking.compare import TOLERANCE, in_form_of, is_number
+from autograder.exercises.draws import RNG_IGNORED, SameSeed, repeat_fault, same_seed
 from autograder.exercises.loans.shuffles import (
     Drop,
     Model,
@@ -58,6 +59,11 @@ def _sorted_by_months(y: Any, **options: Any) -> Case:
     return _case(one_if_long, X, y, **options)
 
 
+def _same_seed_again() -> Case:
+    model, X, y, _ = _sorted_by_months(np.repeat([0, 1], _MANY // 2)).args
+    return same_seed(model, X, y, repeats=_REPEATS)
+
+
 def _picked_rows() -> Case:
     X, y = _SMALL.set_axis([7, 2, 9, 4]), ["good", "bad", "good", "bad"]
     return _case(bad_if_24_months_or_more, X, y, note="rows that were picked from a larger table")
@@ -92,6 +98,8 @@ def _accept(args: tuple[Any, ...], returned: Any, expected: Any) -> Fault | None
     for result in results:
         if fault := _fault_in(result, drops):
             return fault
+    if isinstance(args, SameSeed):
+        return repeat_fault(results)
     if len(results) == _REPEATS and all(result == results[0] for result in results):
         return Fault(expected="drops that vary a little", causes=frozenset({"same_shuffle"}))
     return None
@@ -161,11 +169,13 @@ EXERCISE = Exercise(
     edge_cases=[
         _picked_rows(),
         _sorted_by_months(np.repeat([1, 0], _MANY // 2), note="a shuffle that helps the model"),
+        _same_seed_again(),
     ],
     generate=_two_columns_matter,
     generated=1,
     accept=_accept,
     mistakes=[
+        RNG_IGNORED,
         Mistake(
             "nothing_shuffled",
             "Every drop is 0, so the model sees the same table each time. The shuffled values "

@@ -52,7 +52,7 @@ class Panel:
             self.answered, self.tried, self.solved = True, self.tried + 1, self.solved + right
         answer = self.problem.answer
         shown = answer if isinstance(answer, str) else f"{round(answer, 3):g}"
-        verdict = "✓ Right." if right else f"✗ Not {given}: it is {shown}."
+        verdict = "✓ Right." if right else f"✗ Not this time. The answer is: {shown}."
         steps = "".join(f"<li>{escape(step)}</li>" for step in self.problem.working)
         self.feedback.value = (
             f"<p><b>{escape(verdict)}</b></p><ol>{steps}</ol>"
