@@ -30,7 +30,7 @@ def init(
     from autograder.teaching.roster import read_roster
 
     students = read_roster(roster) if roster else []
-    course = create_course(folder, solutions)
+    course = create_course(folder, solutions, partial(progress, "Making the lessons"))
     enrolment = enrol_roster(course, students) if roster else []
     print(f"The course is in {course.root}, with these lessons: {', '.join(course.lessons())}.")
     for line in enrolment:

@@ -37,15 +37,15 @@ class Trusted:
         self.files: set[str] = set()  # of the master's cells
 
     def statement(self, step: Step) -> None:
-        """A given statement. Where it asserts something, it may be a helper for the tests."""
-        node = ast.parse(step.python).body[step.statement]
-        binds = parse(step.python).statements[step.statement].binds
+        """A given statement. If its cell asserts something, it may be a helper for the tests."""
         self.restore(step)
         before = dict(self.namespace)
-        asserts = "assert" in ast.unparse(node).lower()
-        node = guarded(node, self.answers) if asserts else node
-        shell.execute(node, step.python, step.cell, self.namespace)
-        self.note(binds, before, self.namespace)
+        if "assert" in step.python.lower():
+            node = guarded(ast.parse(step.python).body[step.statement], self.answers)
+            shell.execute(node, step.python, step.cell, self.namespace)
+        else:
+            shell.run_statement(step.python, step.statement, step.cell, self.namespace)
+        self.note(step.defines, before, self.namespace)
 
     def test(self, step: Step) -> str:
         """The number that the test ends with, which nbgrader takes as its points, or else ""."""

@@ -7,6 +7,7 @@ import re
 import secrets
 import shutil
 import sysconfig
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from nbgrader.converters import GenerateAssignment, NbGraderException
@@ -27,7 +28,9 @@ c.CourseDirectory.course_id = "{course_id}"
 """
 
 
-def create_course(folder: Path, solutions: Path | None = None) -> Course:
+def create_course(
+    folder: Path, solutions: Path | None = None, track: Callable[[list[str]], Iterable[str]] = iter
+) -> Course:
     lessons = _lesson_folders(solutions)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -44,7 +47,7 @@ def create_course(folder: Path, solutions: Path | None = None) -> Course:
             os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
         with course.gradebook() as gradebook:
             known = {assignment.name for assignment in gradebook.assignments}
-        for name in course.lessons():
+        for name in track(course.lessons()):
             if name not in known or not course.release(name).exists():
                 generate(course, name)
         (course.root / course.directory.submitted_directory).mkdir(exist_ok=True)
