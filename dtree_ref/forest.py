@@ -150,7 +150,7 @@ def votes(
             walks = begin_walks(routes, trunks, cells, trees, chunk_rows)
         else:
             walks = (_left_out(routes.roots[tree], out_of_bag[tree], n_rows) for tree in trees)
-        return count_votes(routes, cells, len(model.schema.classes), walks)
+        return count_votes(routes, cells, len(model.schema.classes), walks, threaded=n_parts > 1)
 
     n_parts = min(_count_workers(n_jobs), n_trees, 1 + n_trees * n_rows // WALKS_PER_JOB)
     parts = [range(first, n_trees, n_parts) for first in range(n_parts)]

@@ -22,7 +22,7 @@ FILL = 0.6
 # Reading one slot of a row costs as much as searching this many bytes of its exceptions.
 SLOT_BYTES = 24
 # About this many words, exceptions and cells make a block of sparse columns.
-SEARCHED = 250_000
+SEARCHED = 200_000
 # The most cells that a counted block should have, and the most rows.
 CELLS = 300_000
 ROWS = 200_000

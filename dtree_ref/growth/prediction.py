@@ -10,6 +10,8 @@ from dtree_ref.growth.trunks import Trunks, leave_trunk
 
 # This many walkers step together: enough to pay for a numpy call, few enough to stay in cache.
 POOL = 16_000
+# Threads wait for each other between calls, so they gain from fewer and longer ones.
+THREADED_POOL = 80_000
 # Trees vote in groups of about this many (tree, row) walks.
 GROUP = 200_000
 # A trunk's questions are put to about this many rows at a time.
@@ -66,14 +68,16 @@ def _exact_copy(values: np.ndarray, kind: type) -> np.ndarray | None:
     return copy
 
 
-def final_stops(routes: Routes, cells: Cells, starts: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def final_stops(
+    routes: Routes, cells: Cells, starts: np.ndarray, rows: np.ndarray, pool: int = POOL
+) -> np.ndarray:
     """Where each walk ends. Walk i takes row `rows[i]` down from node `starts[i]`."""
     ends = np.empty(len(rows), dtype=np.intp)
     walks = nodes = offsets = np.empty(0, dtype=np.intp)
     n_begun, thresholds = 0, routes.thresholds_for(cells.values)
     while len(walks) or n_begun < len(rows):
         if n_begun < len(rows):  # New walks take the places of finished ones.
-            new = slice(n_begun, min(n_begun + POOL - len(walks), len(rows)))
+            new = slice(n_begun, min(n_begun + pool - len(walks), len(rows)))
             walks = np.concatenate([walks, np.arange(new.start, new.stop)])
             nodes = np.concatenate([nodes, starts[new]])
             offsets = np.concatenate([offsets, rows[new] * cells.row_step])
@@ -129,12 +133,15 @@ def begin_walks(
             yield leave_trunk(trunks.of_tree[tree], routes, columns, cells.has_blanks), rows
 
 
-def count_votes(routes: Routes, cells: Cells, n_classes: int, walks: Iterable[Walks]) -> np.ndarray:
+def count_votes(
+    routes: Routes, cells: Cells, n_classes: int, walks: Iterable[Walks], *, threaded: bool
+) -> np.ndarray:
     """(rows, classes) votes."""
+    pool = THREADED_POOL if threaded else POOL
     votes = np.zeros(cells.n_rows * n_classes, dtype=np.int32)
     for group in _groups(walks):
         starts, rows = (np.concatenate(parts) for parts in zip(*group, strict=True))
-        labels = routes.labels.take(final_stops(routes, cells, starts, rows))
+        labels = routes.labels.take(final_stops(routes, cells, starts, rows, pool))
         np.add.at(votes, rows * n_classes + labels, np.int32(1))
     return votes.reshape(cells.n_rows, n_classes)
 
