@@ -25,8 +25,8 @@ def choose_questions(table: Table, level: Level, settings: Settings) -> Question
         scores, blanks_high = _score_features(table, level, features, settings)
     merits = scores[GAIN] / scores[SPREAD] if settings.use_ratio else scores[GAIN]
     questions = _pick(_first_best(merits, features), features, scores, blanks_high)
-    if draws and questions.features.min() < 0:
-        _draw_on(table, level, settings, questions)
+    if draws and len(stuck := ((questions.features < 0) & (features[0] >= 0)).nonzero()[0]):
+        _draw_on(table, level, settings, questions, stuck)
     return questions
 
 
@@ -56,13 +56,16 @@ def _score_features(
 def _score_varying(
     table: Table, level: Level, features: np.ndarray, settings: Settings
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The same, skipping constant columns. A node that drew only those gets a new first feature."""
+    """The same, skipping constant columns.
+
+    A node that drew only those gets a new first feature, which is -1 if none varies.
+    """
     variation = _cheap_variation(table, level, len(features))
     varies = variation.in_columns(features)
     if len(stuck := (~np.logical_or.reduce(varies)).nonzero()[0]):
         options = variation.in_nodes(stuck, table.n_features)
         features[0, stuck] = draw_one(_next_seeds(table, level.seeds.take(stuck)), options)
-        varies[0, stuck] = options.any(axis=1)
+        varies[0, stuck] = True
     columns = (features + 1) * varies - 1
     if not table.has_blanks:
         return _score_features(table, level, columns, settings)
@@ -101,13 +104,14 @@ def _pick(
     return Questions(chosen, lower, upper, blanks_high.take(pairs))
 
 
-def _draw_on(table: Table, level: Level, settings: Settings, questions: Questions) -> None:
+def _draw_on(
+    table: Table, level: Level, settings: Settings, questions: Questions, stuck: np.ndarray
+) -> None:
     """Fill in questions where no drawn feature can be asked.
 
     Drawing on until one can be asked is the same as taking one of those at random. A feature
     that varies nearly always can, so one is tried first, and only if that fails, all the rest.
     """
-    stuck = (questions.features < 0).nonzero()[0]
     variation = _variation(table, level.subset(stuck))
     varies = variation.in_nodes(np.arange(len(stuck)), table.n_features)
     for try_all in (False, True):
@@ -122,7 +126,7 @@ def _draw_on(table: Table, level: Level, settings: Settings, questions: Question
         else:
             features = draw_one(seeds, varies)[None]
         scores, blanks_high = _score_features(table, nodes, features, settings)
-        slots = draw_one(seeds, np.isfinite(scores[GAIN].T))
+        slots = np.maximum(draw_one(seeds, np.isfinite(scores[GAIN].T)), 0)
         for whole, part in zip(questions, _pick(slots, features, scores, blanks_high), strict=True):
             whole[stuck] = part
 

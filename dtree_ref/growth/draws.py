@@ -53,13 +53,13 @@ def draw_features(seeds: np.ndarray, n_drawn: int, n_features: int) -> np.ndarra
 
 
 def draw_one(seeds: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-    """For each row of a (nodes, options) array, a position that is True, or 0 if none is."""
+    """For each row of a (nodes, options) array, a position that is True, or -1 if none is."""
     n_options = allowed.shape[1]
     cells = np.append(nonzero(allowed.ravel()), 0)
     starts = cells[:-1].searchsorted(np.arange(0, allowed.size + 1, n_options))
     n_allowed = lengths_of(starts)
     drawn = cells.take(starts[:-1] + _below(seeds, n_allowed))
-    return drawn % n_options * (n_allowed > 0)
+    return np.where(n_allowed > 0, drawn % n_options, -1)
 
 
 def _below(bits: np.ndarray, limits: np.ndarray) -> np.ndarray:
