@@ -206,7 +206,7 @@ def test_a_certificate_turns_on_https(site):
     site.url = site.url.replace("http:", "https:")
     student = Visitor(site, "student01")
     student.web.verify = str(certificate)
-    assert student.arrive().api("GET", "api/contents")["type"] == "directory"
+    assert student.run(student.arrive().start_kernel(), "print(1)") == "1\n"
     assert [cookie.secure for cookie in student.web.cookies if "ticket" in cookie.name] == [True]
 
 

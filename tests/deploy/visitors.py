@@ -73,6 +73,8 @@ class Visitor:
         sent = [cookie for cookie in self.web.cookies if self.path.startswith(cookie.path)]
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in sent)
         options = {"cookie": cookies, "timeout": 300, "http_no_proxy": ["127.0.0.1"]}
+        if self.web.verify is not True:
+            options["sslopt"] = {"ca_certs": self.web.verify}
         return closing(websocket.create_connection(address, **options))
 
 

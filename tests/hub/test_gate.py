@@ -36,6 +36,7 @@ def visit(*fields, answer=PAGE):
     [
         [OWNER],
         ["Cookie: __Host-dtree-ticket=right", "X-Forwarded-Proto: https,http"],
+        ["Cookie: __Host-dtree-ticket=right", "X-Forwarded-Proto: wss"],
         ["Authorization: token for-the-server-to-check"],
     ],
 )

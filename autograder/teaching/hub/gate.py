@@ -29,7 +29,7 @@ def ticket(person: Person) -> str:
 
 def ticket_cookie(headers: HTTPHeaders) -> str:
     """Browsers let no other port or subdomain set a `__Host-` cookie, but it needs HTTPS."""
-    is_https = "https" in headers.get("X-Forwarded-Proto", "")
+    is_https = re.search("https|wss", headers.get("X-Forwarded-Proto", ""))
     return "__Host-dtree-ticket" if is_https else "dtree-ticket"
 
 

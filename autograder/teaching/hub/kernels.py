@@ -13,7 +13,7 @@ from autograder.teaching.course import open_course
 
 
 class StaffKernels(AsyncMappingKernelManager):
-    async def start_kernel(self, *, path: Any = None, **options: Any) -> str:
+    async def start_kernel(self, *, path: Any = None, **options: Any) -> str:  # type: ignore[override]
         course = open_course(Path(self.root_dir))
         steps = (course.directory.submitted_directory, course.directory.autograded_directory)
         folder = Path(self.root_dir, (path or "").strip("/")).resolve()

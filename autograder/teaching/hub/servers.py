@@ -22,6 +22,12 @@ from autograder.teaching.hub.state import Hub, Person, load, search_path, tied_t
 _LOGGING_AT_HOME = ["sh", "-c", 'exec "$@" > "$HOME/.jupyter-server.log" 2>&1', "sh"]
 
 
+class SpawnRefusal(HTTPError):
+    def __init__(self, message: str) -> None:
+        super().__init__(403, message)
+        self.jupyterhub_message = message  # what the person whose server did not start is shown
+
+
 class ClassSpawner(LocalProcessSpawner):
     folder = Unicode(help="The hub's folder.").tag(config=True)
     _gate: Gate | None = None
@@ -113,8 +119,7 @@ def _require_room(hub: Hub, account: str) -> None:
     uid = pwd.getpwnam(account).pw_uid
     size_mb = disk.space_taken({uid: hub.home(account)})[uid] / 2**20
     if size_mb > hub.settings.disk_mb:
-        raise HTTPError(
-            507,
+        raise SpawnRefusal(
             f"Your files take {size_mb:.0f} MB, the limit is {hub.settings.disk_mb} MB, and the "
-            "server's disk is nearly full. Nothing has been deleted. Tell your instructor.",
+            "server's disk is nearly full. Nothing has been deleted. Tell your instructor."
         )
