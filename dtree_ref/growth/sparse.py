@@ -11,7 +11,7 @@ from dtree_ref.growth.level import Level
 from dtree_ref.growth.runs import add_at, nonzero, read_cells, up_to
 
 # From this many exceptions in a word, it is faster to look at all of its bits.
-CROWDED = 4
+CROWDED = 3
 
 
 def find_exceptions(
@@ -19,34 +19,31 @@ def find_exceptions(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each exception's item, node and pair. An empty slot of `columns` holds -1."""
     words = kind.bits.view("<u8").take(level.packing.rows(level.items), axis=0)
-    n_nodes, n_words, n_askers = len(level.sizes), words.shape[1], columns.shape[1]
+    n_nodes, n_askers = len(level.sizes), columns.shape[1]
     # An asker has a bit for every column. It is a node, or else it stands for all the nodes.
+    masks, span = np.zeros((n_askers, words.shape[1]), dtype=np.uint64), 64 * words.shape[1]
     asked = (columns >= 0).ravel().nonzero()[0]
-    bits = (columns + np.arange(0, 64 * n_words * n_askers, 64 * n_words)).take(asked)
-    masks = np.zeros((n_askers, n_words), dtype=np.uint64)
+    bits = (columns + np.arange(0, span * n_askers, span)).take(asked)
     np.add.at(masks.ravel(), bits >> 6, np.uint64(1) << (bits & 63).view(np.uint64))
-    pair_of = np.empty(64 * masks.size, dtype=np.int32)
+    pair_of = np.empty(span * n_askers, dtype=np.int32)
     pair_of[bits] = asked * n_nodes if n_askers == 1 else asked
     words &= masks.repeat(len(words) if n_askers == 1 else level.lengths, axis=0)
 
-    crowded = kind.exception_share * len(asked) > CROWDED * masks.size
-    found = _unpack_bits(words.ravel()) if crowded else _peel_bits(words.ravel())
-    places = found // (64 * n_words)
+    if kind.exception_share * len(asked) > CROWDED * masks.size:
+        width = kind.ranks.shape[1]
+        flags = np.unpackbits(words.view(np.uint8), axis=1, count=width, bitorder="little")
+        found = nonzero(flags.view(bool).ravel())
+    else:
+        width, found = span, _peel_bits(words.ravel())
+    places = found // width
+    found -= places * width
     nodes = up_to(n_nodes).repeat(level.lengths).take(places)
-    found -= (places if n_askers == 1 else places - nodes) * (64 * n_words)
-    pairs = pair_of.take(found)
-    if n_askers == 1:
-        pairs += nodes
+    pairs = pair_of.take(found) + nodes if n_askers == 1 else pair_of.take(found + nodes * span)
     return level.items.take(places), nodes, pairs
 
 
-def _unpack_bits(words: np.ndarray) -> np.ndarray:
-    """The position of every bit that is set."""
-    return nonzero(np.unpackbits(words.view(np.uint8), bitorder="little").view(bool))
-
-
 def _peel_bits(words: np.ndarray) -> np.ndarray:
-    """The same, in no order. Each round takes the lowest bit of every word that has any left."""
+    """The position of every bit that is set. Each round takes the lowest that a word has left."""
     found, offsets = [nonzero(words != 0)], []
     words = words.take(found[0])
     while True:

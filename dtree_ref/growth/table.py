@@ -14,6 +14,7 @@ from dtree_ref.columns import as_frame
 from dtree_ref.growth.inputs import Schema, sorted_labels
 from dtree_ref.growth.kinds import (
     BLANK,
+    MANY,
     MOSTLY,
     Groupings,
     Profile,
@@ -44,7 +45,7 @@ class Table:
 
     A number feature with blanks is scored twice: in its own column they rank below every
     number, and in its twin above. That tries them on both sides of every threshold.
-    A category with only two values is grown as a number, which gives the same branches sooner.
+    A category with only two values may be grown as a number: the branches are the same.
     """
 
     schema: Schema
@@ -92,11 +93,11 @@ def encode(X: Any, y: Any) -> Table:
     ranks, twins, categories, few_values = _rank_columns(frame)
     schema = Schema(frame.columns.tolist(), categories, classes)
     is_category = np.zeros(ranks.shape[1], dtype=bool)
-    for feature, values in enumerate(categories):
-        if values is not None and ranks[:, feature].max() > 1:
-            is_category[feature] = True
-        elif values is not None:
-            ranks[:, feature] += 1  # Numbers rank from 1.
+    is_category[: len(twins)] = [values is not None for values in categories]
+    two_valued = [i for i in is_category.nonzero()[0].tolist() if ranks[:, i].max() <= 1]
+    if len(two_valued) >= min(MANY, is_category.sum()):  # A few are best left with the others.
+        is_category[two_valued] = False
+        ranks.T[two_valued] += 1  # Numbers rank from 1.
     profile = profile_columns(ranks, is_category)
     kinds = group_columns(ranks, profile)
     stand_ins = _stand_ins(ranks[:, : len(twins)], profile, labels, len(classes))
