@@ -132,6 +132,7 @@ def open_course(folder: Path | None = None) -> Course:
             f"{start} is not a course folder: it has no {CONFIG_FILE}. "
             "Change to your course folder, or make one with `dtree init DIR`."
         )
+    _refuse_a_students_settings(root)
     config = Config()
     for place in [*map(Path, reversed(jupyter_config_path())), root]:
         config.CourseDirectory.root = str(root)  # only the course's own file may move its root
@@ -144,6 +145,16 @@ def open_course(folder: Path | None = None) -> Course:
 def matches(name: str, pattern: str) -> bool:
     """As nbgrader's commands choose lessons and students."""
     return name == pattern or fnmatchcase(name, pattern)
+
+
+def _refuse_a_students_settings(root: Path) -> None:
+    """Settings are Python, so reading some that were handed in would run them unconfined."""
+    for folder in root.parents:
+        if folder.name in ("submitted", "autograded") and (folder.parent / CONFIG_FILE).is_file():
+            raise UserError(
+                f"{root / CONFIG_FILE} is among a student's files, so it was not read. "
+                f"Run dtree in the course folder, {folder.parent}."
+            )
 
 
 def _settings_in(path: Path) -> Config:

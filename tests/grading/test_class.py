@@ -321,6 +321,16 @@ def test_a_killed_run_is_finished_by_two_runs_at_once(course):
     assert table(course) == dict.fromkeys(students, ("graded", AUTO, AUTO))
 
 
+@pytest.mark.parametrize("step", ["submitted", "autograded"])
+def test_settings_that_a_student_handed_in_are_never_run(course, step):
+    (folder := course.root / step / "a" / LESSON).mkdir(parents=True)
+    assert open_course(folder).root == course.root
+    (folder / CONFIG_FILE).write_text(f"open({str(folder / 'ran')!r}, 'w').close()")
+    with pytest.raises(UserError, match="among a student's files"):
+        open_course(folder)
+    assert not (folder / "ran").exists()
+
+
 def test_a_record_of_a_later_version_is_refused(course):
     (folder := course.autograded(LESSON, "a")).mkdir(parents=True)
     (folder / RECORD_FILE).write_text('{"version": 99}')
