@@ -7,7 +7,7 @@ from autograder.teaching.marks import Standing
 from autograder.teaching.sheets import one_line
 
 _MAX_LISTED = 20
-_TO_MARK = "Waiting for you to mark in Formgrader (`jupyter lab`, then the Nbgrader menu):"
+_TO_MARK = "Waiting for you to mark in Formgrader (JupyterLab's Nbgrader menu):"
 _STATUSES = {
     "graded": "graded",
     "needs_marking": "need marking",

@@ -23,11 +23,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.grading.files import MAX_DEPTH, MAX_ENTRIES, MAX_TOTAL_MB
+from autograder.grading.files import (
+    MAX_DEPTH,
+    MAX_ENTRIES,
+    MAX_TOTAL_MB,
+    SECRET_FILE,
+    TIMESTAMP_FILE,
+)
 from autograder.teaching.hub.disk import SMALLEST_FILE
 from autograder.teaching.hub.state import Hub, load
 
-TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
 _MAX_REQUEST_BYTES = MAX_TOTAL_MB * 10**6 * 4 // 3 + 10**6  # base64, and the names
 MAX_STORED_MB = 250  # for one student and one lesson
 _PATIENCE_SECONDS = 60

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import autograder
 from autograder.errors import UserError
+from autograder.kernels import kernels_can_encrypt
 from autograder.teaching.hub.state import LOCK_FILE, Hub, Settings, search_path
 
 _PACKAGE = Path(autograder.__file__).parent
@@ -110,24 +111,12 @@ def software_problems() -> Iterator[str]:
             yield f"{program} is needed. Install the {package} package."
     if not all(map(importlib.util.find_spec, ("jupyterhub", "jupyterhub_idle_culler"))):
         yield f"JupyterHub or its idle culler is not installed in this Python. {_INSTALL}"
-    if not _kernels_can_encrypt():
+    if not kernels_can_encrypt():
         yield (
             "These versions of Jupyter cannot encrypt a kernel's messages, so students could read "
             f"one another's output. Run:\n    sudo {sys.executable} -m pip install --upgrade "
             "jupyter-server jupyter-client ipykernel pyzmq"
         )
-
-
-def _kernels_can_encrypt() -> bool:
-    import zmq
-    from ipykernel.kernelspec import get_kernel_dict
-    from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
-
-    return (
-        zmq.has("curve")
-        and hasattr(MappingKernelManager, "transport_encryption")
-        and "curve" in get_kernel_dict()["metadata"].get("supported_encryption", ())
-    )
 
 
 def python_problems() -> Iterator[str]:
