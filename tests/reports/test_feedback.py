@@ -147,3 +147,10 @@ def test_a_place_that_cannot_be_written_is_named(course):
 def test_before_grading_the_next_step_is_named(tmp_path, command):
     with pytest.raises(UserError, match="dtree grade 01_entropy"):
         dtree(make_course(tmp_path), command, "1")
+
+
+def test_an_instructors_own_page_is_kept(course):
+    dtree(course, "feedback", "1")
+    (own := page_of(course, "wrong").with_name("notes.html")).write_text("<p>See me.</p>")
+    dtree(course, "feedback", "1")
+    assert own.read_text() == "<p>See me.</p>"

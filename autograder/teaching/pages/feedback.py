@@ -18,6 +18,8 @@ from autograder.teaching.pages.verdicts import cause_for_student, explanation
 from autograder.teaching.records import record_folder
 from autograder.teaching.saving import save
 
+_OUR_SIGN = b'<meta name="generator" content="dtree">'
+
 
 @dataclass(frozen=True)
 class Written:
@@ -83,8 +85,9 @@ def _store(course: Course, lesson: str, paper: Paper, name: str, page: bytes) ->
     try:
         folder.mkdir(parents=True, exist_ok=True)
         save(folder / name, page)
-        for stale in set(folder.glob("*.html")) - {folder / name}:  # of a renamed notebook
-            stale.unlink()
+        for other in set(folder.glob("*.html")) - {folder / name}:
+            if _OUR_SIGN in other.read_bytes():  # the page of a notebook that has been renamed
+                other.unlink()
         for label in (TIMESTAMP_FILE, SECRET_FILE):  # the exchange finds the submission by these
             if (graded / label).is_file():
                 save(folder / label, (graded / label).read_bytes())
