@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from io import StringIO
 from pathlib import Path
 
 from nbgrader import api
@@ -12,6 +13,7 @@ from autograder.teaching.course import Course, open_course
 from autograder.teaching.exporting import as_text, current_marks
 from autograder.teaching.lms.accounts import tell_lateness
 from autograder.teaching.lms.untimed import find_untimed, holding_back
+from autograder.teaching.saving import save
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -31,8 +33,9 @@ class FinalMarks(ExportPlugin):
             raise SystemExit(str(error)) from None
         path = Path(self.to or "grades.csv")
         self.log.info("Exporting grades to %s", path)
-        with path.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows([COLUMNS, *rows])
+        text = StringIO()
+        csv.writer(text, lineterminator="\n").writerows([COLUMNS, *rows])
+        save(path, text.getvalue().encode())
 
     def rows(
         self, course: Course, gradebook: api.Gradebook, lesson: api.Assignment

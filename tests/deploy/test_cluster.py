@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 
 import pytest
@@ -12,18 +11,12 @@ from autograder.teaching.coordinator import grade_class
 from autograder.teaching.marks import standings
 from autograder.teaching.records import RECORD_FILE
 from tests.courses import LESSON, make_course, solved, submit
+from tests.deploy.hubs import wait_until
 from tests.grading.notebooks import WRONG
 
 pytestmark = pytest.mark.deploy
 SLOW = "import time\nq_pure_group = time.sleep(0.5) or 0"
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.fixture

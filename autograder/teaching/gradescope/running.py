@@ -31,7 +31,7 @@ def results_of(submission: Submission, bundle: Bundle) -> Json:
         raise UserError(" ".join(failures))
     marks = [mark for result in results for mark in result.marks]
     tested = [mark for mark in marks if mark.kind != "written"]
-    tests = [_unscored("Your notebook", f"{cause}") for cause in failures]
+    tests = [_unscored("Your notebook", cause) for cause in failures]
     tests += [_test(mark, bundle.visibility) for mark in tested]
     is_whole = all("score" in test for test in tests)
     notes = [] if is_whole else [f"{_NOT_GRADED}: this score is not your mark. See below."]
