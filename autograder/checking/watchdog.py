@@ -5,11 +5,13 @@ machine does not fail a slow but right answer.
 """
 
 import ctypes
+import gc
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
@@ -91,6 +93,18 @@ class _Watched(threading.Thread):
             self.join(_POLL_SECONDS)
 
 
+@contextmanager
+def _no_full_collection() -> Iterator[None]:
+    """Python's search of every object takes as long as the kernel is large, whatever the answer."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, 10**9)
+    try:
+        yield
+    finally:
+        gc.set_threshold(young, middle, old)
+
+
+@_no_full_collection()
 def watch(
     steps: Iterator[None], is_theirs: Callable[[FrameType], bool], allowances: int = 1
 ) -> Overrun | None:

@@ -33,12 +33,6 @@ def starting_with(line):
     return RIGHT.replace("\n    shares", f"\n    {line}\n    shares")
 
 
-@pytest.fixture(autouse=True)
-def short_limits(monkeypatch):
-    monkeypatch.setattr(watchdog, "STEP_SECONDS", 0.4)
-    monkeypatch.setattr(watchdog, "IDLE_SECONDS", 1.0)
-
-
 @pytest.mark.parametrize(
     "line",
     [
@@ -89,10 +83,15 @@ def test_a_wrong_answer_shows_the_smallest_call():
         ("import itertools; return (sum(n for n in itertools.count()))", "still running"),
     ],
 )
-def test_endless_code_is_stopped_and_the_next_check_works(body, words):
-    threads = threading.active_count()
-    assert words in str(failure(f"def entropy(labels):\n    {body}"))
-    assert threading.active_count() == threads
+def test_endless_code_is_stopped_and_the_next_check_works(body, words, monkeypatch):
+    threads = set(threading.enumerate())
+    with monkeypatch.context() as patch:
+        if words == "still running":
+            patch.setattr(watchdog, "STEP_SECONDS", 0.4)
+        if words == "waiting":
+            patch.setattr(watchdog, "IDLE_SECONDS", 1.0)
+        assert words in str(failure(f"def entropy(labels):\n    {body}"))
+    assert set(threading.enumerate()) <= threads
     assert checked(RIGHT)["result"] is None
 
 

@@ -1,5 +1,6 @@
-"""A starved answer is not a waiting one."""
+"""An answer is charged for its own time alone."""
 
+import gc
 import time
 
 import pytest
@@ -26,3 +27,22 @@ def test_only_sleep_is_waiting(monkeypatch, steps, reason):
     monkeypatch.setattr(watchdog, "_IDLE_SHARE", 100)  # as if the machine gave it next to nothing
     overrun = watchdog.watch(steps(), lambda frame: False)
     assert (overrun and overrun.reason) == reason
+
+
+def test_an_answer_does_not_pay_for_a_sweep_of_the_whole_kernel():
+    def allocating():
+        for _ in [[] for _ in range(500_000)]:
+            yield
+
+    def note(phase, details):
+        generations.add(details["generation"])
+
+    gc.collect()
+    generations, thresholds = set(), gc.get_threshold()
+    gc.callbacks.append(note)
+    try:
+        watchdog.watch(allocating(), lambda frame: False)
+    finally:
+        gc.callbacks.remove(note)
+    assert generations and 2 not in generations
+    assert gc.get_threshold() == thresholds

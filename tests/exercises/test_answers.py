@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pytest
 
-from autograder.checking import Status, cases_of, judge, watchdog
+from autograder.checking import Status, cases_of, judge
 from autograder.checking.plain import encode
 from autograder.checking.report import Outcome, Report
 from autograder.checking.running import call
@@ -40,8 +40,7 @@ def test_other_styles_are_right(lesson, name):
 @pytest.mark.parametrize(
     ("lesson", "name", "mistake", "source"), WRONG, ids=["-".join(w[:3]) for w in WRONG]
 )
-def test_wrong_answer_fails_a_visible_case_and_is_named(lesson, name, mistake, source, monkeypatch):
-    monkeypatch.setattr(watchdog, "STEP_SECONDS", 1.0)
+def test_wrong_answer_fails_a_visible_case_and_is_named(lesson, name, mistake, source):
     verdict = verdict_on(lesson, name, source)
     assert verdict.credit < 1
     assert verdict.mistake == mistake, verdict.message

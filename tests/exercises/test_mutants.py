@@ -30,7 +30,6 @@ def mutants(source):
 
 @pytest.mark.parametrize(("lesson", "name"), EXERCISES)
 def test_no_mutant_that_behaves_differently_passes(lesson, name, monkeypatch):
-    monkeypatch.setattr(watchdog, "STEP_SECONDS", 0.5)
     exercise = find(name)
     thorough = replace(exercise, generated=40)
     for mutant in mutants(model_answer(lesson, name)):
@@ -38,6 +37,9 @@ def test_no_mutant_that_behaves_differently_passes(lesson, name, monkeypatch):
             namespace = execute(mutant, solved_namespace(lesson))
         except Exception:
             continue
-        if judge(exercise, run(exercise, cases_of(exercise), namespace)).status is Status.RIGHT:
+        with monkeypatch.context() as patch:
+            patch.setattr(watchdog, "STEP_SECONDS", 0.5)  # many mutants never end
+            report = run(exercise, cases_of(exercise), namespace)
+        if judge(exercise, report).status is Status.RIGHT:
             verdict = judge(thorough, run(thorough, cases_of(thorough), namespace))
             assert verdict.status is Status.RIGHT, f"{mutant}\n\n{verdict.message}"
