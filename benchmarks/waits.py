@@ -32,6 +32,13 @@ MOVE_EXPLORERS = f"""
 import sys; sys.path.append({str(PROJECT)!r})
 from benchmarks.waits import print_redraw_times; print_redraw_times()
 """
+TEN_TIMES_THE_ROWS = """
+from dtree_ref import datasets
+def longer(name, read=datasets._read):
+    table = read(name)
+    return table if name == "tennis" else datasets.pd.concat([table] * 10, ignore_index=True)
+datasets._read = longer
+"""
 
 
 def main() -> None:
@@ -41,9 +48,10 @@ def main() -> None:
         (folder / ".progress-cache.json").unlink(missing_ok=True)
         _time_commands(folder)
         columns = ["Whole lesson", "Slowest cell", "Slowest check", "Each explorer's median redraw"]
-        print_header("Lessons", ["Lesson", *columns])
-        for lesson in LESSONS:
-            _time_lesson(folder / lesson / notebook_path(lesson).name)
+        for title, first in ("Lessons", ""), ("With ten times the rows", TEN_TIMES_THE_ROWS):
+            print_header(title, ["Lesson", *columns])
+            for lesson in LESSONS:
+                _time_lesson(folder / lesson / notebook_path(lesson).name, first)
     _time_larger_checks()
 
 
@@ -80,9 +88,10 @@ def _time_commands(folder: Path) -> None:
         print_row(name, duration(time.perf_counter() - began))
 
 
-def _time_lesson(path: Path) -> None:
+def _time_lesson(path: Path, first: str) -> None:
     notebook = nbformat.read(path, as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    cells[0].source = first + cells[0].source
     notebook.cells.append(nbformat.v4.new_code_cell(MOVE_EXPLORERS))
     NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
     times = [_seconds(cell) for cell in cells]
