@@ -15,6 +15,8 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
+from autograder.teaching.hub.processes import over
+
 PROJECT = Path(__file__).parents[2]
 # The checkout's own environment is an editable install, which a hub refuses.
 ENVIRONMENT = Path(os.getenv("DTREE_DEPLOY_ENV", "/var/cache/dtree-deploy/env"))
@@ -101,7 +103,7 @@ class Site:
         children = psutil.Process(self.process.pid).children(recursive=True)
         self.process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            self.process.wait(45)
+            self.process.wait(120)
         self.process.kill()
         self.process.wait()
         _end(children)
@@ -146,10 +148,15 @@ def is_alive(process):
     return False
 
 
+def gathered(look, processes):
+    """All that `look` lists. A server starts short-lived helpers, which may end at any moment."""
+    found = []
+    over(lambda process: found.extend(look(process)), processes)
+    return found
+
+
 def _end(processes):
-    for process in processes:
-        with suppress(psutil.Error):
-            process.kill()
+    over(psutil.Process.kill, processes)
     psutil.wait_procs(processes, timeout=2)
 
 

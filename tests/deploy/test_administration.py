@@ -8,7 +8,7 @@ import psutil
 import pytest
 import websocket
 
-from tests.deploy.hubs import PROJECT, is_alive, scratch_site, wait_until
+from tests.deploy.hubs import PROJECT, gathered, is_alive, scratch_site, wait_until
 from tests.deploy.visitors import Visitor
 
 pytestmark = pytest.mark.deploy
@@ -160,14 +160,8 @@ def test_init_names_the_lessons_that_it_keeps_and_how_to_renew_them(site):
 
 def test_everything_listens_on_loopback(site):
     hub = psutil.Process(site.process.pid)
-    listening = {
-        connection.laddr.ip
-        for process in [hub, *hub.children(recursive=True)]
-        if process.is_running()
-        for connection in process.net_connections()
-        if connection.status == "LISTEN"
-    }
-    assert listening == {"127.0.0.1"}
+    connections = gathered(psutil.Process.net_connections, [hub, *hub.children(recursive=True)])
+    assert {each.laddr.ip for each in connections if each.status == "LISTEN"} == {"127.0.0.1"}
 
 
 def test_a_hub_is_not_started_twice(site):
@@ -187,7 +181,7 @@ def test_a_killed_hub_leaves_nothing_running_and_starts_again(site):
 
 def test_an_idle_server_is_stopped(site):
     site.stop()
-    site.succeed("init", "--idle-minutes", 0.25)
+    site.succeed("init", "--idle-minutes", 0.5)
     site.start()
     Visitor(site, "student01").arrive()
     assert site.processes("student01")

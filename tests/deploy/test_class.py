@@ -251,7 +251,7 @@ def test_work_survives_a_restart(site, pages, submitted):
         page.close()
     site.stop()
     assert "...done" in site.log.read_text()
-    wait_until(lambda: not site.processes(), 10)
+    wait_until(lambda: not site.processes())
     site.start()
     student = Visitor(site, "student01").arrive()
     assert student.api("GET", f"api/contents/{NOTEBOOK}?type=file")["content"] == work

@@ -1,11 +1,12 @@
 """One student cannot spoil a hub for the others. Each cell ends by itself, should a limit fail."""
 
+import psutil
 import pytest
 
 from autograder.teaching.hub.disk import is_nearly_full
 from autograder.teaching.hub.limits import MAX_THREADS
 from autograder.teaching.hub.state import Hub
-from tests.deploy.hubs import scratch_site, wait_until
+from tests.deploy.hubs import gathered, scratch_site, wait_until
 from tests.deploy.visitors import Visitor
 
 pytestmark = pytest.mark.deploy
@@ -85,12 +86,12 @@ command = [sys.executable, "-c", {spin!r}]
 workers = [subprocess.Popen(command, start_new_session=True) for _ in range(5)]"""
     student.run(student.start_kernel(), many)
     server, *others = sorted(site.processes("student01"), key=lambda p: p.create_time())
-    wait_until(lambda: {process.nice() for process in others} == {19} and server.nice() == 0)
+    wait_until(lambda: set(gathered(lambda p: [p.nice()], others)) == {19} and server.nice() == 0)
 
     xsrf = {"_xsrf": student.web.cookies.get("_xsrf", path="/hub/")}
     stop = f"{site.url}/hub/api/users/{site.prefix}student01/server"
     student.web.delete(stop, params=xsrf).raise_for_status()
-    wait_until(lambda: not site.processes("student01"), 60)
+    wait_until(lambda: not site.processes("student01"))
 
 
 def test_a_students_page_reaches_no_other_browser(site):
@@ -104,7 +105,7 @@ def test_a_students_page_reaches_no_other_browser(site):
 
 
 def test_a_student_does_not_hold_the_hubs_output(site, student):
-    held = {file.path for process in site.processes("student01") for file in process.open_files()}
+    held = {file.path for file in gathered(psutil.Process.open_files, site.processes("student01"))}
     assert str(site.home("student01") / ".jupyter-server.log") in held
     assert str(site.log) not in held
 
