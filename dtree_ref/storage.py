@@ -3,13 +3,13 @@
 import json
 from hashlib import sha256
 from pathlib import Path
-from secrets import token_hex
 from typing import Any
 
 from dtree_ref.forest import Forest
 from dtree_ref.json_values import from_json_value, to_json_value
 from dtree_ref.node import Node, collector_paused
 from dtree_ref.node_lists import flatten, unflatten
+from dtree_ref.saving import save
 
 FORMAT = "dtree_ref"
 VERSION = 1
@@ -35,7 +35,13 @@ def save_model(model: Any, path: str | Path) -> None:
             f"{path.name} would be over the limit of {MAX_BYTES / 1e6:g} MB, so it was not "
             "written. Grow fewer trees, or limit them with max_depth or min_samples_leaf."
         )
-    _write_whole(path, data)
+    try:
+        save(path, data)
+    except OSError as error:
+        raise ModelFileError(
+            f"Cannot write {path.absolute()}: {error.strerror}. "
+            "Choose a file name in a folder that exists and has room."
+        ) from None
 
 
 def load_model(path: str | Path) -> Any:
@@ -102,21 +108,6 @@ def _as_text(content: Any) -> str:
 
 def _checksum(text: str) -> str:
     return sha256(text.encode()).hexdigest()
-
-
-def _write_whole(path: Path, data: bytes) -> None:
-    partial = path.parent / f".{token_hex(8)}.partial"
-    try:
-        try:
-            partial.write_bytes(data)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise ModelFileError(
-            f"Cannot write {path.absolute()}: {error.strerror}. "
-            "Choose a file name in a folder that exists and has room."
-        ) from None
 
 
 def _read_json(path: Path) -> Any:

@@ -1,9 +1,9 @@
 """A learner's own folder of lessons."""
 
-import shutil
 from pathlib import Path
 
 from autograder.errors import UserError
+from dtree_ref.saving import save
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -26,7 +26,7 @@ def add_missing_lessons(folder: Path) -> list[str]:
                 continue
             notebook.parent.mkdir(parents=True, exist_ok=True)
             # Half a copy under the real name would be kept for ever as the learner's work.
-            shutil.copyfile(blank, notebook.with_suffix(".part")).rename(notebook)
+            save(notebook, blank.read_bytes())
             added.append(lesson)
     except OSError as error:
         raise UserError(

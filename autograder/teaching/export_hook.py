@@ -13,7 +13,7 @@ from autograder.teaching.course import Course, open_course
 from autograder.teaching.exporting import as_text, current_marks
 from autograder.teaching.lms.accounts import tell_lateness
 from autograder.teaching.lms.untimed import find_untimed, holding_back
-from autograder.teaching.saving import save
+from dtree_ref.saving import save
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),

@@ -9,8 +9,8 @@ from traitlets import Float
 from autograder.errors import UserError
 from autograder.teaching.course import CONFIG_FILE, Course, open_course
 from autograder.teaching.marks import store_penalties
-from autograder.teaching.saving import save
 from autograder.teaching.times import read_length
+from dtree_ref.saving import save
 
 _DAY = 86_400
 _OUR_SETTING = re.compile(rb"^c\.(?:DailyPenalty\.|.*\.DailyPenalty\b).*\n?", re.MULTILINE)

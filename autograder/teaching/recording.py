@@ -24,8 +24,8 @@ from autograder.grading.results import Mark, Result
 from autograder.teaching.course import Course
 from autograder.teaching.marks import find_assignment
 from autograder.teaching.records import RECORD_FILE, Record, read_record, record_folder
-from autograder.teaching.saving import save
 from autograder.teaching.tables import marked_by_hand, remove_submissions
+from dtree_ref.saving import save
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
 

@@ -16,8 +16,8 @@ from sqlalchemy import delete, insert, select
 
 from autograder.errors import UserError
 from autograder.teaching.course import Course
-from autograder.teaching.saving import save
 from autograder.teaching.tables import remove_notebooks
+from dtree_ref.saving import save
 
 # By cell, then student: the "share" of the points, "extra_credit" and "comment" given by hand.
 Dropped = dict[str, dict[str, dict[str, Any]]]

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 
 from autograder.errors import UserError
 from autograder.teaching.course import Course
-from autograder.teaching.saving import save
+from dtree_ref.saving import save
 
 ZONES_FILE = "timezones.json"
 

@@ -2,7 +2,7 @@
 
 from autograder.errors import UserError
 from autograder.teaching.course import Course
-from autograder.teaching.lms.ledger import read_ledgers
+from autograder.teaching.lms.ledger import made_up_ids, read_ledgers
 from autograder.teaching.roster import Student, enrol, enrolled
 from autograder.teaching.sheets import squeeze
 
@@ -10,15 +10,12 @@ from autograder.teaching.sheets import squeeze
 def enrol_roster(course: Course, roster: list[Student]) -> list[str]:
     """Enrol the students, and return what the instructor should be told."""
     with course.writing(), course.gradebook() as gradebook:
-        made_up = {
-            lesson: {student for student, entry in ledger.items() if entry.provisional}
-            for lesson, ledger in read_ledgers(course).items()
-        }
-        anywhere = set().union(*made_up.values())
-        _check_same_ids(roster, [s for s in enrolled(gradebook) if s.id not in anywhere])
+        ledgers = read_ledgers(course)
+        made_up = made_up_ids(ledgers.values())
+        _check_same_ids(roster, [s for s in enrolled(gradebook) if s.id not in made_up])
         added = enrol(gradebook, roster)
     told = [f"Students on the roster: {len(roster)}, of whom {len(added)} new."]
-    if added and (lessons := [lesson for lesson, students in made_up.items() if students]):
+    if added and (lessons := [lesson for lesson in ledgers if made_up_ids([ledgers[lesson]])]):
         told.append(f"To give them their earlier work, import again: {', '.join(lessons)}.")
     return told
 

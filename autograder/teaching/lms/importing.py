@@ -20,7 +20,7 @@ from autograder.teaching.lms.archive import (
 )
 from autograder.teaching.lms.attempts import Attempt, latest_attempts
 from autograder.teaching.lms.formats import MOODLE, PLAIN, Upload, read_uploads, recognise
-from autograder.teaching.lms.ledger import Entry, Ledger, read_ledgers, write_ledger
+from autograder.teaching.lms.ledger import Entry, Ledger, made_up_ids, read_ledgers, write_ledger
 from autograder.teaching.lms.matching import Match, match_senders
 from autograder.teaching.lms.placing import hand_over, place
 from autograder.teaching.lms.plain import read_plain
@@ -87,7 +87,7 @@ def import_download(
         claimed = {id(upload.member) for upload in uploads}
         result = Imported(lms, ledger=ledgers[lesson])
         result.strays = [member for member in members if id(member) not in claimed]
-        made_up = {s for ledger in ledgers.values() for s, e in ledger.items() if e.provisional}
+        made_up = made_up_ids(ledgers.values())
         result.names = {key for s in students if s.id not in made_up for key in name_keys(s.name)}
         _move_rematched(course, lesson, lms, matches, ledgers)
         result.zone = _settle_zone(course, lesson, options.zone)
@@ -175,7 +175,7 @@ def _move_rematched(
     for old, match in moves.items():
         ledger[match.student.id] = replace(entries[old], provisional=match.provisional)
     write_ledger(course, lesson, ledger)
-    made_up = {old for old in moves if entries[old].provisional}.difference(*ledgers.values())
+    made_up = made_up_ids([entries]).difference(*ledgers.values())
     with course.gradebook() as gradebook:
         remove_idle_students(gradebook.db, made_up)
         gradebook.db.commit()

@@ -1,12 +1,13 @@
 """What the imports of a lesson learned about each student, for the way back to the LMS."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.teaching.course import Course
-from autograder.teaching.saving import save
+from dtree_ref.saving import save
 
 _LEDGER_FILE = "ledger.json"
 
@@ -46,6 +47,11 @@ def read_ledger(course: Course, lesson: str) -> Ledger:
 
 def read_ledgers(course: Course) -> dict[str, Ledger]:
     return {lesson: read_ledger(course, lesson) for lesson in course.lessons()}
+
+
+def made_up_ids(ledgers: Iterable[Ledger]) -> set[str]:
+    """The ids that came from a download, and not from a roster."""
+    return {student for ledger in ledgers for student, entry in ledger.items() if entry.provisional}
 
 
 def write_ledger(course: Course, lesson: str, ledger: Ledger) -> None:

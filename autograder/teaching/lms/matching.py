@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from autograder.errors import UserError
 from autograder.teaching.lms.formats import BLACKBOARD, CANVAS, MOODLE, PLAIN, Upload
-from autograder.teaching.lms.ledger import Ledger
+from autograder.teaching.lms.ledger import Ledger, made_up_ids
 from autograder.teaching.roster import Student, is_student_id, split_name
 from autograder.teaching.sheets import name_keys, one_line, words
 
@@ -95,7 +95,7 @@ class _Class:
         self.lms = lms
         self.students = {student.id: student for student in students}
         self.spelling = {student.id.casefold(): student.id for student in students}
-        self.made_up = {student for _, student, entry in entries if entry.provisional}
+        self.made_up = made_up_ids(ledgers.values())
         self.has_roster = bool(self.students.keys() - self.made_up)
         self.usernames = index(students, usernames)
         self.mailboxes = index(students, lambda s: {s.email.partition("@")[0].casefold()})

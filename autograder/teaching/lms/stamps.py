@@ -11,9 +11,9 @@ from autograder.teaching.course import Course
 from autograder.teaching.lms.ledger import Entry, Ledger, read_ledgers, write_ledger
 from autograder.teaching.marks import find_assignment, store_penalties
 from autograder.teaching.records import RECORD_FILE, read_record, record_folder
-from autograder.teaching.saving import save
 from autograder.teaching.times import to_utc
 from autograder.teaching.zones import read_zones
+from dtree_ref.saving import save
 
 
 def time_of(entry: Entry, zone: str) -> datetime | None:

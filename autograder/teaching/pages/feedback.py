@@ -16,7 +16,7 @@ from autograder.teaching.pages.outline import Outline
 from autograder.teaching.pages.papers import Paper, read_papers
 from autograder.teaching.pages.verdicts import cause_for_student, explanation
 from autograder.teaching.records import record_folder
-from autograder.teaching.saving import save
+from dtree_ref.saving import save
 
 _OUR_SIGN = b'<meta name="generator" content="dtree">'
 

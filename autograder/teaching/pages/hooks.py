@@ -13,7 +13,7 @@ from autograder.grading.files import SECRET_FILE
 from autograder.teaching.course import Course, matches, open_course
 from autograder.teaching.pages.accounts import tell_feedback
 from autograder.teaching.pages.feedback import write_feedback
-from autograder.teaching.saving import save
+from dtree_ref.saving import save
 
 
 class FeedbackPages(NotebookExporter):
