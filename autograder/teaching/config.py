@@ -8,10 +8,14 @@ from autograder.grading.stubs import ClearAnswers
 from autograder.teaching.revising import ReviseCells
 
 _HOOK = "autograder.teaching.autograde_hook.ConfinedGrading"
+_RELEASE_HOOK = "autograder.teaching.release_hook.SealedRelease"
 # nbgrader skips a nbgrader_config.py that fails to load, but still reads this file beside it. So it
 # meets our hook and stops there, where it would have run students' code unconfined.
 BACKSTOP_FILE = "nbgrader_config.json"
-BACKSTOP = {"Autograde": {"exporter_class": _HOOK}}
+BACKSTOP = {
+    "Autograde": {"exporter_class": _HOOK},
+    "GenerateAssignment": {"exporter_class": _RELEASE_HOOK},
+}
 
 
 def configure(c: Config) -> None:
@@ -21,7 +25,7 @@ def configure(c: Config) -> None:
     c.ExportApp.plugin_class = "autograder.teaching.export_hook.FinalMarks"
     c.GenerateFeedback.exporter_class = "autograder.teaching.pages.hooks.FeedbackPages"
     c.ExchangeFactory.release_feedback = "autograder.teaching.pages.hooks.ReleasePages"
-    c.GenerateAssignment.exporter_class = "autograder.teaching.rearranging.RearrangeNotebooks"
+    c.GenerateAssignment.exporter_class = _RELEASE_HOOK
     ours = {ClearSolutions: ClearAnswers, SaveCells: ReviseCells}
     c.GenerateAssignment.preprocessors = [
         ours.get(step, step)
