@@ -63,6 +63,7 @@ def grade(
     """Grade the work in submitted/, and say who needs attention."""
     from autograder.grading.workers import cluster_workers, local_workers
     from autograder.teaching.coordinator import grade_class, sandbox_of
+    from autograder.teaching.lms.members import groups_work
     from autograder.teaching.marks import standings
     from autograder.teaching.summary import summarise
 
@@ -83,4 +84,6 @@ def grade(
             workers=workers,
             track=track,
         )
-    print(*summarise(lesson, run, standings(course, lesson)), sep="\n")
+    marks, members = standings(course, lesson), groups_work(course, lesson)
+    marks = [mark for mark in marks if mark.status != "missing" or mark.student not in members]
+    print(*summarise(lesson, run, marks), sep="\n")

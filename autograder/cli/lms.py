@@ -76,6 +76,7 @@ def export(
     """Write the lesson's marks as CSV, or fill them into a copy of your LMS's gradebook."""
     from autograder.teaching import exporting
     from autograder.teaching.lms.accounts import tell_lateness
+    from autograder.teaching.lms.members import with_members
     from autograder.teaching.lms.untimed import find_untimed, holding_back
 
     if (column or groups) and not into:
@@ -96,9 +97,8 @@ def export(
         if not output and sys.stdout.isatty():
             output = exporting.name_for_copy(into, lesson)
     else:
-        data = exporting.marks_csv(
-            holding_back(marks, untimed), set(untimed.flagged) - untimed.held
-        )
+        people = with_members(course, lesson, holding_back(marks, untimed))
+        data = exporting.marks_csv(people, set(untimed.flagged) - untimed.held)
     if into or untimed.held:
         account += tell_lateness(marks, untimed)
     if output:

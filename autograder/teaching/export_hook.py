@@ -12,6 +12,7 @@ from autograder.errors import UserError
 from autograder.teaching.course import Course, open_course
 from autograder.teaching.exporting import as_text, current_marks
 from autograder.teaching.lms.accounts import tell_lateness
+from autograder.teaching.lms.members import with_members
 from autograder.teaching.lms.untimed import find_untimed, holding_back
 from dtree_ref.saving import save
 
@@ -45,7 +46,7 @@ class FinalMarks(ExportPlugin):
         marks = current_marks(course, lesson.name)
         if (untimed := find_untimed(course, lesson.name, marks)).held:
             self.log.warning("%s: %s", lesson.name, "\n".join(tell_lateness(marks, untimed)))
-        for mark in holding_back(marks, untimed):
+        for mark in with_members(course, lesson.name, holding_back(marks, untimed)):
             if not _is_chosen(mark.student, self.student):
                 continue
             who = (mark.student, *people.get(mark.student, ("", "", "")))
@@ -53,7 +54,7 @@ class FinalMarks(ExportPlugin):
             if mark.score is not None:
                 scores = [round(mark.score + mark.penalty, 6), mark.penalty, mark.score]
             yield [
-                *(lesson.name, lesson.duedate, times.get(mark.student)),
+                *(lesson.name, lesson.duedate, times.get(mark.sender)),
                 *(as_text(text or "") for text in who),
                 *(*scores, mark.max_score, mark.status),
             ]

@@ -15,6 +15,7 @@ from autograder.teaching.lms.filling import fill, show_number
 from autograder.teaching.lms.gradebooks import find_column, read_gradebook
 from autograder.teaching.lms.groups import looks_grouped, read_groups
 from autograder.teaching.lms.ledger import read_ledger
+from autograder.teaching.lms.members import settle_groups
 from autograder.teaching.marks import Standing, standings, store_penalties
 from autograder.teaching.roster import Student, enrolled
 from autograder.teaching.sheets import one_line
@@ -48,18 +49,23 @@ def filled_copy(
     """The copy, and what the instructor should be told about it."""
     book, ledger = read_gradebook(target.path), read_ledger(course, lesson)
     column = find_column(book, lesson, target.column)
+    students = _students_of(course, marks)
+    listed = read_groups(target.groups, book) if target.groups else {}
+    with course.writing():
+        groups = settle_groups(course, lesson, book, students, listed)
     filled = fill(
         book,
         column,
         marks,
-        _students_of(course, marks),
+        students,
         ledger,
+        groups,
         scale=target.scale,
         held=held,
-        groups=read_groups(target.groups, book) if target.groups else None,
         extended=deadline_of(course, lesson).extensions,
     )
-    advice = [tell_groups()] if not target.groups and looks_grouped(book, ledger) else []
+    is_listed = target.groups or len(groups) == len(book.rows)
+    advice = [tell_groups()] if not is_listed and looks_grouped(book, ledger) else []
     return filled.data, [*tell_filling(filled, book.sheet.header[column]), *advice]
 
 
@@ -75,7 +81,7 @@ def marks_csv(marks: Iterable[Standing], flagged_late: Collection[str] = ()) -> 
     writer.writerow(COLUMNS)
     for mark in marks:
         scores = map(show_number, (mark.auto_score, mark.score, mark.max_score))
-        notes = [*mark.notes, _LATE_UNTIMED] if mark.student in flagged_late else mark.notes
+        notes = [*mark.notes, _LATE_UNTIMED] if mark.sender in flagged_late else mark.notes
         writer.writerow([as_text(mark.student), mark.status, *scores, as_text(" ".join(notes))])
     return text.getvalue().encode()
 

@@ -31,6 +31,11 @@ class Standing:
     seconds_late: float = 0.0
     notes: list[str] = field(default_factory=list)
     record: Record | None = None
+    kept_under: str = ""  # The id that has their group's work.
+
+    @property
+    def sender(self) -> str:
+        return self.kept_under or self.student
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,22 @@
 
 import csv
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 from autograder.errors import UserError
+from autograder.teaching.pages.report import class_report
+from tests.courses import LESSON
 from tests.lms.commands import (
     add_roster,
     dtree,
     export_into,
+    exported,
     full_marks,
     import_files,
     record_scores,
+    scores,
 )
 from tests.lms.downloads import CLASS, ONE, THREE, TWIN_A, TWO, as_exported, gradebook_rows
 
@@ -47,6 +52,31 @@ def test_moodles_worksheet_says_who_is_in_each_group(course, heading):
     assert filled(course, "moodle", heading=heading)[0] == ["20", "10", "10", ""]
 
 
+@pytest.mark.parametrize("lms", ["moodle", "canvas"])
+def test_every_output_gives_members_their_groups_mark(course, lms):
+    add_roster(course, GROUPS)
+    import_files({"moodle": MOODLE, "canvas": CANVAS}[lms])
+    record_scores(course)
+    Path("groups.csv").write_text(
+        "id,group\n" + "".join(f"{p.username},{g}\n" for p, g in GROUPS.items())
+    )
+    filled(course, lms, *(["--groups", "groups.csv"] if lms == "canvas" else []))
+    assert filled(course, lms)[0] == ["20", "10", "10", ""]
+    assert scores() == {"007": "20", "s_two": "10", "s3": "10", "twin_a": ""}
+    assert class_report(course, LESSON).statuses == {"graded": 3, "missing": 1}
+    dtree("feedback", LESSON, "--zip", "pages.zip")
+    page = (course.feedback(LESSON, "s3") / "entropy.html").read_text("utf-8")
+    assert "<strong>10</strong> of" in page and THREE.name in page
+    with ZipFile("pages.zip") as pages:
+        assert sorted(name.replace(" ", "")[:6].lower() for name in pages.namelist()) == [
+            "group1",
+            "group2",
+        ]
+    assert "Nothing handed in (1): twin_a" in import_files(
+        {"moodle": MOODLE, "canvas": CANVAS}[lms]
+    )
+
+
 def test_a_groups_id_is_never_taken_for_a_participants(course):
     import_files(MOODLE)
     record_scores(course)
@@ -67,6 +97,8 @@ def test_a_members_extension_is_not_lost_in_the_groups_penalty(course):
     import_files(MOODLE, "--times", "worksheet.csv")
     marks, said = filled(course, "moodle")
     assert marks == ["18", "9", "", ""] and "(s3@example.org): group-1" in said
+    assert scores() == {ONE.username: "18", TWO.username: "9", THREE.username: ""}
+    assert "under group-1, which has no extension" in exported()[THREE.username]["notes"]
     dtree("extend", "1", "group-1", "2d")
     assert filled(course, "moodle")[0] == ["18", "10", "10", ""]
 

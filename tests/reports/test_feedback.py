@@ -86,7 +86,7 @@ def test_failed_work_that_a_person_marked_shows_that_mark(course):
 def test_work_that_is_newer_than_its_marks_is_listed_and_not_sent(course, tmp_path):
     submit(course, "right", blank(course))
     said = dtree(course, "feedback", "1", "--zip", tmp_path / "back.zip")
-    assert "No page until you run `dtree grade 01_entropy`: right." in said
+    assert "No page yet; `dtree export 01_entropy` says why: right." in said
     assert "right/feedback.html" not in ZipFile(tmp_path / "back.zip").namelist()
 
 

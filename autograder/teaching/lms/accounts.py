@@ -52,7 +52,8 @@ def tell_import(result: Imported, lesson: str) -> Iterator[str]:
         how = "Add --groups FILE" if result.lms == CANVAS else "Give the grading worksheet"
         yield (
             f"Most senders' names are not on the roster. If they are groups, match none. "
-            f"{how} to `dtree export --into`, and each member gets their group's mark."
+            f"{how} to `dtree export --into`, and each member gets their group's mark. "
+            "Until then, members are listed as having handed nothing in."
         )
     # Brightspace adds an index of its own.
     strays = [m for m in result.strays if (result.lms, m.parts[-1]) != (BRIGHTSPACE, "index.html")]

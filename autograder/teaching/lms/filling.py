@@ -15,7 +15,7 @@ from autograder.teaching.lms.formats import BRIGHTSPACE, MOODLE
 from autograder.teaching.lms.gradebooks import Gradebook, points_possible
 from autograder.teaching.lms.groups import Groups
 from autograder.teaching.lms.ledger import Ledger
-from autograder.teaching.lms.rows import match_rows
+from autograder.teaching.lms.rows import match_people, match_rows
 from autograder.teaching.marks import Standing
 from autograder.teaching.roster import Student
 from autograder.teaching.sheets import cell, squeeze
@@ -46,10 +46,10 @@ def fill(
     standings: list[Standing],
     students: list[Student],
     ledger: Ledger,
+    groups: Groups,
     *,
     scale: bool = True,
     held: Collection[str] = (),
-    groups: Groups | None = None,
     extended: Collection[str] = (),
 ) -> Filled:
     """Students in `held` get no mark, as it may yet lose a late penalty.
@@ -59,7 +59,7 @@ def fill(
     with_work = {s.student: s for s in standings if s.status != "missing"}
     matches = match_rows(book, students, with_work, ledger, groups)
     waiting = set(extended) - with_work.keys()
-    extensions = match_rows(book, students, waiting, {}).students if waiting else {}
+    extensions = match_people(book, students, waiting, {}).students if waiting else {}
     rowless = sorted(with_work.keys() - matches.students.values())
     _check_zeros(book, matches.students, rowless, ledger)
     if with_work and not matches.students and not matches.doubts:

@@ -1,5 +1,7 @@
 """Group assignments: a download has one sender for each group, under the group's name."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -11,6 +13,17 @@ from autograder.teaching.sheets import bare_id, cell, find_columns, name_keys, o
 Groups = dict[int, str]  # A group's name, by the position of each member's row.
 
 _GROUPS = ("groupname", "group", "team")
+
+
+def senders_by_group(
+    groups: Iterable[str], ledger: Ledger, with_work: Collection[str]
+) -> dict[str, list[str]]:
+    """For each group's name, the ids whose work came under that name."""
+    senders = defaultdict(list)
+    for student, entry in sorted(ledger.items()):
+        if student in with_work and entry.lms in (CANVAS, MOODLE) and squeeze(entry.name):
+            senders[squeeze(entry.name)].append(student)
+    return {name: senders[squeeze(name)] for name in groups}
 
 
 def groups_in_worksheet(book: Gradebook, ledger: Ledger) -> Groups:

@@ -22,6 +22,7 @@ from autograder.teaching.lms.attempts import Attempt, latest_attempts
 from autograder.teaching.lms.formats import MOODLE, PLAIN, Upload, read_uploads, recognise
 from autograder.teaching.lms.ledger import Entry, Ledger, made_up_ids, read_ledgers, write_ledger
 from autograder.teaching.lms.matching import Match, match_senders
+from autograder.teaching.lms.members import groups_work, settle_groups
 from autograder.teaching.lms.placing import hand_over, place
 from autograder.teaching.lms.plain import read_plain
 from autograder.teaching.lms.stamps import current_stamp, stamp_text, time_of, update_stamps
@@ -105,11 +106,13 @@ def import_download(
                 )
         students = _students(course, lesson)
         if times:
-            result.ledger = with_times(result.ledger, times, students)
+            groups = settle_groups(course, lesson, times.book, students, {})
+            result.ledger = with_times(result.ledger, times, students, groups)
             write_ledger(course, lesson, result.ledger)
         update_stamps(course)
         in_doubt = {student for match in matches.values() for student in match.candidates}
-        result.absent = sorted({s.id for s in students} - {*course.submitters(lesson), *in_doubt})
+        present = {*course.submitters(lesson), *groups_work(course, lesson), *in_doubt}
+        result.absent = sorted({student.id for student in students} - present)
     return result
 
 

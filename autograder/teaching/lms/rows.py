@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from autograder.teaching.lms.formats import BLACKBOARD, CANVAS, MOODLE
 from autograder.teaching.lms.gradebooks import Gradebook, Row
-from autograder.teaching.lms.groups import Groups, groups_in_worksheet
+from autograder.teaching.lms.groups import Groups, senders_by_group
 from autograder.teaching.lms.ledger import Entry, Ledger
 from autograder.teaching.lms.matching import index, look_up, sender_names, usernames
 from autograder.teaching.roster import Student
-from autograder.teaching.sheets import name_keys, squeeze, words
+from autograder.teaching.sheets import name_keys, words
 
 
 @dataclass
@@ -26,23 +26,19 @@ def match_rows(
     students: list[Student],
     with_work: Collection[str],
     ledger: Ledger,
-    groups: Groups | None = None,
+    groups: Groups,
 ) -> RowMatches:
     """Each member of a group gets the group's work. Anyone else can have only their own."""
-    groups = groups or groups_in_worksheet(book, ledger)
-    senders: dict[str, list[str]] = {squeeze(name): [] for name in groups.values()}
-    for student, entry in sorted(ledger.items()):
-        if student in with_work and entry.lms in (CANVAS, MOODLE) and squeeze(entry.name):
-            senders.get(squeeze(entry.name), []).append(student)
-    members = {at: found for at, name in groups.items() if (found := senders[squeeze(name)])}
+    senders = senders_by_group(groups.values(), ledger, with_work)
+    members = {at: senders[name] for at, name in groups.items() if senders[name]}
     alone = replace(book, rows=[row for row in book.rows if row.at not in members])
-    result = _match_people(alone, students, set(with_work).difference(*senders.values()), ledger)
+    result = match_people(alone, students, set(with_work).difference(*senders.values()), ledger)
     result.students |= {at: found[0] for at, found in members.items() if len(found) == 1}
     result.doubts |= {at: found for at, found in members.items() if len(found) > 1}
     return result
 
 
-def _match_people(
+def match_people(
     book: Gradebook, students: list[Student], with_work: Collection[str], ledger: Ledger
 ) -> RowMatches:
     """Pair rows with those who have work: by the LMS's own id, then other ids, then names."""

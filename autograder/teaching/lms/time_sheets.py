@@ -5,6 +5,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.teaching.lms.gradebooks import Gradebook, read_gradebook
+from autograder.teaching.lms.groups import Groups
 from autograder.teaching.lms.ledger import Ledger
 from autograder.teaching.lms.rows import match_rows
 from autograder.teaching.roster import Student
@@ -44,8 +45,8 @@ def read_times(path: Path) -> Times:
     return Times(book, clocks)
 
 
-def with_times(ledger: Ledger, times: Times, students: list[Student]) -> Ledger:
-    matched = match_rows(times.book, students, ledger, ledger).students
+def with_times(ledger: Ledger, times: Times, students: list[Student], groups: Groups) -> Ledger:
+    matched = match_rows(times.book, students, ledger, ledger, groups).students
     clocks = {student: times.clocks[at] for at, student in matched.items() if at in times.clocks}
     return ledger | {
         student: replace(ledger[student], clock=clock, zone=zone)

@@ -10,7 +10,7 @@ def tell_feedback(lesson: str, written: Written) -> list[str]:
     groups = {
         "Told that their mark is not final, until you mark them": written.awaiting_marking,
         "Told that their work could not be graded": written.failed,
-        f"No page until you run `dtree grade {lesson}`": written.ungraded,
+        f"No page yet; `dtree export {lesson}` says why": written.ungraded,
     }
     return [
         f"{lesson}: wrote {counted(len(written.pages), 'page')} under feedback/.",

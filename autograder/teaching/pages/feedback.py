@@ -1,7 +1,7 @@
 """Write each student's page under feedback/, and a zip of them for an LMS."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -10,6 +10,7 @@ from autograder.errors import UserError
 from autograder.grading.files import SECRET_FILE, TIMESTAMP_FILE
 from autograder.teaching.course import Course
 from autograder.teaching.lms.ledger import feedback_path, read_ledger
+from autograder.teaching.lms.members import groups_work
 from autograder.teaching.lms.untimed import find_untimed
 from autograder.teaching.pages.markup import render
 from autograder.teaching.pages.outline import Outline
@@ -50,16 +51,17 @@ def write_feedback(
 ) -> Written:
     """Pages are always made afresh, since marks and comments change after grading."""
     with course.writing():
-        outline, papers = read_papers(course, lesson)
+        outline, papers = read_papers(course, lesson, with_groups=True)
         papers = [p for p in papers if wanted(p.student) and not course.excludes(p.student)]
         ready = [paper for paper in papers if paper.has_marks or paper.standing.record]
-        held = find_untimed(course, lesson, [paper.standing for paper in papers]).held
+        sent = [replace(paper.standing, student=paper.standing.sender) for paper in papers]
+        held = find_untimed(course, lesson, sent).held
         name = f"{course.masters(lesson)[0].stem}.html"
         pages = {
-            paper.student: _store(
-                course, lesson, paper, name, feedback_page(outline, paper, paper.student in held)
+            p.student: _store(
+                course, lesson, p, name, feedback_page(outline, p, p.standing.sender in held)
             )
-            for paper in track(ready)
+            for p in track(ready)
         }
     failed = [paper.student for paper in papers if paper.standing.status == "failed"]
     return Written(
@@ -71,11 +73,11 @@ def write_feedback(
 
 
 def feedback_zip(course: Course, lesson: str, pages: dict[str, Path]) -> bytes:
-    """Named as the LMS that the work came from expects."""
+    """Named as the LMS that the work came from expects. It passes a group's page to the members."""
     ledger, data = read_ledger(course, lesson), BytesIO()
     with ZipFile(data, "w", ZIP_DEFLATED) as archive:
-        for student, page in pages.items():
-            archive.writestr(feedback_path(ledger, student), page.read_bytes())
+        for student in sorted(pages.keys() - (groups_work(course, lesson).keys() - ledger.keys())):
+            archive.writestr(feedback_path(ledger, student), pages[student].read_bytes())
     return data.getvalue()
 
 

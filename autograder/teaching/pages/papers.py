@@ -10,6 +10,7 @@ from sqlalchemy import select
 from autograder.grading.master import load_master
 from autograder.grading.results import Mark
 from autograder.teaching.course import Course
+from autograder.teaching.lms.members import with_members
 from autograder.teaching.marks import Standing, find_assignment, standings
 from autograder.teaching.pages.outline import Outline, Part, outline_of
 from autograder.teaching.roster import enrolled
@@ -68,19 +69,23 @@ class Paper:
         return [item.part for item in self.items if item.score is None]
 
 
-def read_papers(course: Course, lesson: str) -> tuple[Outline, list[Paper]]:
-    """One for everyone in the gradebook or in submitted/, in order of id."""
+def read_papers(
+    course: Course, lesson: str, with_groups: bool = False
+) -> tuple[Outline, list[Paper]]:
+    """One for everyone in the gradebook or in submitted/, and for each group too if asked."""
     outline = outline_of(lesson, [load_master(p, course.config) for p in course.masters(lesson)])
     with course.writing(), course.gradebook() as gradebook:
-        everyone = standings(course, lesson)
+        by_id = standings(course, lesson)
+        everyone = {s.student: s for s in by_id if with_groups}
+        everyone |= {s.student: s for s in with_members(course, lesson, by_id)}
         names = {student.id: student.name for student in enrolled(gradebook)}
         grade, comment = api.Grade, api.Comment
         scores = (grade.auto_score, grade.manual_score, grade.extra_credit)
         grades = _rows(gradebook, lesson, grade, *scores, grade.needs_manual_grade)
         comments = _rows(gradebook, lesson, comment, comment.manual_comment)
     return outline, [
-        _paper(outline, s, names.get(s.student, ""), grades[s.student], comments[s.student])
-        for s in everyone
+        _paper(outline, s, names.get(s.student, ""), grades[s.sender], comments[s.sender])
+        for s in everyone.values()
     ]
 
 
