@@ -1,6 +1,7 @@
 """Choose the file to grade from all that a student handed in."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -8,6 +9,7 @@ from autograder.grading.files import SECRET_FILE, TIMESTAMP_FILE, Submission
 from autograder.grading.master import Master
 from autograder.grading.reading import Notebook, Unreadable, looks_like_notebook, read_notebook
 from autograder.grading.rebuilding import Rebuilt, rebuild
+from autograder.grading.statements import parse
 
 MAX_NOTEBOOKS = 12
 
@@ -27,8 +29,8 @@ class _Candidate:
         return sum(cell.is_attempt for cell in self.rebuilt.answers)
 
 
-def choose(submission: Submission, master: Master) -> tuple[Rebuilt, list[str]]:
-    """The notebook with the most answers, rebuilt, and the repairs that it took."""
+def choose(submission: Submission, master: Master) -> tuple[Rebuilt, dict[str, bytes], list[str]]:
+    """The notebook with the most answers, rebuilt; the files for it to use; and the repairs."""
     expected = f"{master.name}.ipynb"
     candidates, unreadable, foreign = _candidates(submission, master)
     left_out = [f"{name} {why}." for name, why in submission.left_out.items()]
@@ -36,19 +38,40 @@ def choose(submission: Submission, master: Master) -> tuple[Rebuilt, list[str]]:
     best = max(candidates, key=lambda candidate: candidate.attempts, default=None)
     # A blank notebook beside an unreadable one is not the student's work.
     if best is None or (unreadable and not best.attempts):
-        causes = [*unreadable, *foreign] or left_out or [_no_notebook(submission)]
+        causes = [*unreadable, *foreign] or left_out or [_no_notebook(submission, master)]
         raise NothingToGrade(" ".join(causes[:5]))
     repairs = [*dict.fromkeys([*unreadable, *left_out])][:5]
     if best.name != expected or len(candidates) > 1:
         others = [candidate.name for candidate in candidates if candidate is not best]
         passed_over = f", and not {', '.join(others)}" if others else ""
         repairs.insert(0, f"Graded the file {best.name}{passed_over}.")
-    return best.rebuilt, [
-        *submission.notes,
-        *repairs,
-        *best.notebook.repairs,
-        *best.rebuilt.repairs,
-    ]
+    if not best.attempts and (others := _other_files(submission, master)):
+        repairs.append(f"The notebook is blank. Is the work in {', '.join(others[:3])}?")
+    repairs = [*submission.notes, *repairs, *best.notebook.repairs, *best.rebuilt.repairs]
+    return best.rebuilt, _working_files(submission, best), repairs
+
+
+def _working_files(submission: Submission, chosen: _Candidate) -> dict[str, bytes]:
+    """Its neighbours stay beside the notebook, and a notebook that it names becomes a script."""
+    folder = "".join(chosen.name.rpartition("/")[:2])
+    code = "\n".join(cell.source for cell in chosen.notebook.cells if cell.is_code)
+    files: dict[str, bytes] = {}
+    scripts: dict[str, bytes] = {}
+    for name, data in submission.files.items():
+        path = PurePosixPath(name)
+        if not looks_like_notebook(name, data):
+            files[name] = data
+        elif name != chosen.name and path.stem in code and len(scripts) < MAX_NOTEBOOKS:
+            scripts[str(path.with_suffix(".py"))] = _script(data)
+    files = scripts | files
+    return files | {n.removeprefix(folder): d for n, d in files.items() if n.startswith(folder)}
+
+
+def _script(notebook: bytes) -> bytes:
+    with suppress(Unreadable):
+        cells = read_notebook(notebook).cells
+        return "\n".join(parse(cell.source).python for cell in cells if cell.is_code).encode()
+    return b""
 
 
 def share_out(submission: Submission, masters: list[Master]) -> dict[Master, Submission]:
@@ -115,6 +138,13 @@ def _holds_answers(rebuilt: Rebuilt) -> bool:
     return not answers or any(cell.theirs for cell in answers)
 
 
-def _no_notebook(submission: Submission) -> str:
-    others = [name for name in submission.files if name not in (TIMESTAMP_FILE, SECRET_FILE)]
-    return "No notebook was handed in" + (f", only {', '.join(others[:3])}." if others else ".")
+def _other_files(submission: Submission, master: Master) -> list[str]:
+    ours = {TIMESTAMP_FILE, SECRET_FILE, *master.files}
+    return [n for n, d in submission.files.items() if not (n in ours or looks_like_notebook(n, d))]
+
+
+def _no_notebook(submission: Submission, master: Master) -> str:
+    others = _other_files(submission, master)[:3]
+    cause = "No notebook was handed in" + (f", only {', '.join(others)}." if others else ".")
+    is_zipped = any(name.lower().endswith(".zip") for name in others)
+    return f"{cause} Unpack the zip there, and grade again." if is_zipped else cause

@@ -1,5 +1,6 @@
 """Grade one notebook, or many through an executor. Only jobs and replies cross to a worker."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from autograder.checking import Status
 from autograder.errors import UserError
 from autograder.grading.choosing import NothingToGrade, choose
 from autograder.grading.files import Submission, printable, read_submission
@@ -16,10 +18,14 @@ from autograder.grading.master import Master, Slot
 from autograder.grading.planning import Plan
 from autograder.grading.rendering import graded_notebook, ungraded_notebook
 from autograder.grading.results import OUR_FAULT, Result
+from autograder.grading.statements import parse
 from autograder.grading.supervising import run_job
 from autograder.grading.workers import Workers
 
 Key = TypeVar("Key")
+_MAX_NOTES = 8
+_UNRUN = (Status.CRASHED, Status.NOT_ATTEMPTED)
+_NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,60})'")
 
 
 @dataclass(frozen=True)
@@ -82,9 +88,9 @@ def _start(
     submission: Submission, master: Master, seed: int | None, sandbox: Sandbox
 ) -> _Started | Result:
     try:
-        rebuilt, repairs = choose(submission, master)
+        rebuilt, files, repairs = choose(submission, master)
         plan = Plan(rebuilt.cells, master)
-        return _Started(plan, plan.job(submission, seed, sandbox), repairs, rebuilt.lost, seed)
+        return _Started(plan, plan.job(files, seed, sandbox), repairs, rebuilt.lost, seed)
     except NothingToGrade as cause:
         return _failed(master, str(cause), [])
     except Exception as fault:
@@ -103,7 +109,8 @@ def _finish(started: _Started, get_replies: Callable[[], Replies]) -> Result:
         raise
     except Exception as fault:
         return _failed(plan.master, _ours(fault), started.repairs)
-    repairs = [*started.repairs, *_interruptions(done)]
+    has_errors = any(m.kind != "written" and m.status in _UNRUN for m in marks)
+    repairs = [*started.repairs, *_interruptions(done, has_errors)]
     return Result(
         marks, repairs, "", graded_notebook(plan.cells, plan.master, done, marks, repairs)
     )
@@ -116,14 +123,17 @@ def _setup_failure(done: Done) -> str:
     return ""
 
 
-def _interruptions(done: Done) -> list[str]:
+def _interruptions(done: Done, has_errors: bool) -> list[str]:
     notes = []
     for step, reply in done:
         if reply.stopped and not step.is_graded:
-            notes.append(f"A statement {STOPPED[reply.stopped]}. The rest was run without it.")
+            line = parse(step.python).statements[step.statement].text.partition("\n")[0][:60]
+            notes.append(f"The line `{line}` {STOPPED[reply.stopped]}. The rest ran without it.")
+        if has_errors and (missing := _NO_MODULE.match(reply.error)):
+            notes.append(f"It imports {missing[1]}, which is not installed here or handed in.")
         if reply.fault:
             notes.append(f"The check of {step.name} failed to run: {printable(reply.fault)[:200]}")
-    return list(dict.fromkeys(notes))
+    return list(dict.fromkeys(notes))[:_MAX_NOTES]
 
 
 def _ours(fault: Exception) -> str:

@@ -1,14 +1,17 @@
 """Find which cell of the master each of a student's cells came from."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import replace
+from itertools import pairwise
 
 from autograder.grading.master import Master, Slot
 from autograder.grading.reading import Cell
 from autograder.grading.statements import parse
 
 Matched = tuple[Cell, Slot | None]
+_DEFINITION = re.compile(r"^(?:@.*\n){0,9}(?:def +(\w+)|(\w+) *=)", re.MULTILINE)
 
 
 def squeezed(text: str) -> str:
@@ -71,6 +74,25 @@ def _continues(before: Cell, before_slot: Slot | None, cell: Cell, slot: Slot | 
     if not (is_part and (is_indented or parse(before.source).error)):
         return False
     return len(before.source) < 5_000 and not parse(f"{before.source}\n{cell.source}").error
+
+
+def parted(matched: list[Matched], master: Master) -> list[Matched]:
+    """Take apart merged answers that do not parse, so that a slip in one spares the others."""
+    slots = {name: slot for slot in master.slots for name in slot.names}
+    parts: list[Matched] = []
+    for cell, slot in matched:
+        is_broken = cell.is_code and parse(cell.source).error
+        starts: dict[Slot, int] = {}
+        for found in _DEFINITION.finditer(cell.source) if is_broken else ():
+            if owner := slots.get(found[1] or found[2]):
+                starts.setdefault(owner, found.start())
+        if len(starts) < 2:
+            parts.append((cell, slot))
+            continue
+        cuts = [0, *starts.values(), len(cell.source)]
+        for owner, (start, end) in zip([None, *starts], pairwise(cuts), strict=True):
+            parts.append((replace(cell, source=cell.source[start:end]), owner))
+    return parts
 
 
 def in_order(matched: list[Matched], master: Master) -> dict[int, int]:

@@ -9,13 +9,13 @@ from typing import Literal
 import cloudpickle
 
 from autograder.checking import Exercise, Question, cases_of
-from autograder.grading.files import Submission
+from autograder.exercises import OWN_EXERCISES_FILE
 from autograder.grading.jobs import Job, Sandbox, Step, installed_version
 from autograder.grading.master import Master, names_tested
 from autograder.grading.ordering import BUILTINS, Line, lines_of
 from autograder.grading.pinning import Libraries, libraries_in
-from autograder.grading.reading import looks_like_notebook
 from autograder.grading.rebuilding import Placed
+from autograder.grading.sealing import for_sandbox
 from autograder.grading.statements import UNSEEN, Names, parse
 
 MAX_SCRATCH_STATEMENTS = 1_000
@@ -42,13 +42,13 @@ class Plan:
         }
         self.has_hidden_code = any(slot.source != slot.released for slot in master.slots)
 
-    def job(self, submission: Submission, seed: int | None, sandbox: Sandbox) -> Job:
+    def job(self, files: dict[str, bytes], seed: int | None, sandbox: Sandbox) -> Job:
         statements = [line.statement for line in self.lines]
         steps = self._steps(seed)
         has_plain_tests = any(step.kind == "test" for step in steps)
         return Job(
             steps,
-            _files(submission, self.master),
+            _files(files, self.master),
             self.answers,
             called=frozenset(name for s in statements for name in s.calls),
             modules=frozenset(module for s in statements for module in s.imports),
@@ -220,8 +220,14 @@ def _kind(line: Line, is_needed: bool, theirs_ran: bool) -> Literal["setup", "ne
     return "needed" if is_needed or may_define or line.role == "given" else "scratch"
 
 
-def _files(submission: Submission, master: Master) -> dict[str, bytes]:
+def _files(theirs: dict[str, bytes], master: Master) -> dict[str, bytes]:
     """The master's files come first, and the first of two that clash is the one written."""
-    theirs = {n: data for n, data in submission.files.items() if not looks_like_notebook(n, data)}
     ours = {n: d for n, d in master.files.items() if n not in master.replaceable & theirs.keys()}
+    if OWN_EXERCISES_FILE in master.files:
+        ours[OWN_EXERCISES_FILE] = _own_exercises(master)
     return ours | {name: data for name, data in theirs.items() if name not in ours}
+
+
+@lru_cache(maxsize=16)
+def _own_exercises(master: Master) -> bytes:
+    return for_sandbox(item for name, item in master.items.items() if name in master.own_items)

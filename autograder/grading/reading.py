@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any
 
 from autograder.grading.files import printable
@@ -13,6 +14,7 @@ _MAX_DAMAGED_PLACES = 20
 _CELLS_START = re.compile(r'"cells"\s*:\s*\[\s*')
 _CELL_START = re.compile(r'\{\s*"(?:cell_type|attachments)"\s*:')
 _COMMA = re.compile(r"\s*,?\s*")
+_CONFLICT_MARKER = re.compile(r"^([<|=>])\1{6}(?: .*)?\r?$", re.MULTILINE)
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -47,13 +49,8 @@ def read_notebook(data: bytes) -> Notebook:
     text = data.decode(encoding, errors="replace")
     if not text.strip():
         raise Unreadable("is empty")
-    try:
-        found, damaged = list(_DECODER.decode(text)["cells"]), False
-    except (ValueError, RecursionError, KeyError, TypeError):
-        found, damaged = _salvage(text), True
-    if len(found) > MAX_CELLS:
-        raise Unreadable(f"has more than {MAX_CELLS:,} cells")
-    cells = [_cell(cell) for cell in found if isinstance(cell, dict)]
+    sides = [_cells_in(side) for side in _sides(text)]
+    cells, damaged = _merged(sides[0][0], sides[-1][0]), any(damaged for _, damaged in sides)
     if not cells:
         raise Unreadable("is not a notebook" if damaged else "has no cells")
     if sum(len(cell.source) for cell in cells if cell.is_code) > MAX_CODE_CHARACTERS:
@@ -61,9 +58,49 @@ def read_notebook(data: bytes) -> Notebook:
     repairs = []
     if encoding != "utf-8":
         repairs.append("The file was saved with a byte-order mark, or not as UTF-8.")
+    if len(sides) > 1:
+        repairs.append(
+            "The file has unresolved merge conflicts, and both sides were read. Where both "
+            "answer an exercise, the first side counts."
+        )
     if damaged:
         repairs.append(f"The file is cut off or damaged: {len(cells)} whole cells were read.")
     return Notebook(cells, damaged, repairs)
+
+
+def _sides(text: str) -> list[str]:
+    """The two versions of a file that holds git's conflict markers, or else the file alone."""
+    if "\n<<<<<<<" not in text:
+        return [text]
+    start, *rest = _CONFLICT_MARKER.split(text)
+    parts = list(zip(rest[::2], rest[1::2], strict=True))
+    if not any(marker == ">" for marker, _ in parts):
+        return [text]
+    return [start + "".join(p for marker, p in parts if marker in (side, ">")) for side in "<="]
+
+
+def _merged(first: list[Cell], second: list[Cell]) -> list[Cell]:
+    """Where they differ, the first side's cells come last, so that its answers prevail."""
+    if first == second:
+        return first
+    return [
+        cell
+        for change, a, a_end, b, b_end in SequenceMatcher(None, first, second).get_opcodes()
+        for cell in ([] if change == "equal" else second[b:b_end]) + first[a:a_end]
+    ]
+
+
+def _cells_in(text: str) -> tuple[list[Cell], bool]:
+    """The cells, and whether the text is damaged."""
+    try:
+        notebook = _DECODER.decode(text)
+        sheets = notebook.get("worksheets", [notebook])  # format 3 has these
+        found, damaged = [cell for sheet in sheets for cell in sheet["cells"]], False
+    except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
+        found, damaged = _salvage(text), True
+    if len(found) > MAX_CELLS:
+        raise Unreadable(f"has more than {MAX_CELLS:,} cells")
+    return [_cell(cell) for cell in found if isinstance(cell, dict)], damaged
 
 
 def _salvage(text: str) -> list[Any]:

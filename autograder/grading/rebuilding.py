@@ -12,6 +12,7 @@ from autograder.grading.matching import (
     as_code_again,
     in_order,
     match_cells,
+    parted,
     rejoined,
     squeezed,
 )
@@ -24,8 +25,11 @@ _CHANGES = {
     "types": "Answer cells had been turned into text",
     "found": "Answers were found outside their cells, or in cells without nbgrader's marks",
     "missing": "Answer cells were missing",
+    "strays": "Text from elsewhere in the notebook is shown in place of a blank written answer",
     "foreign": "Cells that are not part of this lesson were run as the student's own",
 }
+_OPENING = 16  # characters by which a reworded cell of the master is still known
+_SENTENCE_WORDS = 6
 
 
 @dataclass(eq=False)
@@ -71,11 +75,12 @@ class Rebuilt:
 def rebuild(notebook: Notebook, master: Master) -> Rebuilt:
     rebuilt = Rebuilt()
     as_saved = match_cells(notebook.cells, master)
-    matched = rejoined(as_code_again(as_saved))
+    matched = parted(rejoined(as_code_again(as_saved)), master)
     _note_changes(as_saved, master, rebuilt)
     _merge(matched, master, rebuilt)
     for slot in (slot for slot in master.slots if slot.role == "answer"):
         _fill(slot, rebuilt, notebook.damaged)
+    _offer_stray_text(rebuilt, master)
     _move_tests_below_answers(rebuilt, master)
     return rebuilt
 
@@ -163,7 +168,8 @@ def _fill(slot: Slot, rebuilt: Rebuilt, damaged: bool) -> None:
         rebuilt.note("found", slot.id)
         attempts = found
     if not (attempts or marked):
-        rebuilt.note("missing", slot.id)
+        is_merged = any(cell.theirs and cell.code.defines & slot.names for cell in cells)
+        rebuilt.note("found" if is_merged else "missing", slot.id)
         rebuilt.lost |= {slot} if damaged else set()
         return
     defining = [cell for cell in attempts if cell.code.defines & slot.names]
@@ -215,10 +221,32 @@ def _text(stub: Placed, cells: list[Placed]) -> list[Placed]:
     found = []
     for cell in _around(stub, cells):
         text = squeezed(cell.source)
-        is_reworded_task = text[:16] == task[:16] and not text.startswith(task)
+        is_reworded_task = text[:_OPENING] == task[:_OPENING] and not text.startswith(task)
         if text and not cell.code.statements and not is_reworded_task:
             found.append(cell)
     return found
+
+
+def _offer_stray_text(rebuilt: Rebuilt, master: Master) -> None:
+    """A blank written answer may be elsewhere, so a person sees the student's other sentences.
+
+    Those above a cell that is still there are only notes, such as a name or a heading.
+    """
+    openings = {squeezed(slot.released)[:_OPENING] for slot in master.slots}
+    for blank in rebuilt.answers:
+        if blank.is_code or blank.is_attempt or not (blank.slot and blank.slot.points):
+            continue
+        start = rebuilt.cells.index(blank) if blank.theirs else 0
+        strays = [
+            cell.source
+            for cell in rebuilt.cells[start:]
+            if cell.theirs and not (cell.is_code or cell.answers)
+            if len(cell.source.split()) >= _SENTENCE_WORDS
+            if squeezed(cell.source)[:_OPENING] not in openings
+        ]
+        if strays:
+            blank.source, blank.theirs = "\n\n".join(strays), True
+            rebuilt.note("strays", blank.slot.id)
 
 
 def _move_tests_below_answers(rebuilt: Rebuilt, master: Master) -> None:

@@ -135,18 +135,22 @@ class _Stored:
         kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
         self.__signature__ = inspect.Signature([inspect.Parameter(name, kind) for name in names])
         self.results = [(case, _results(function, case)) for case in cases]
+        self.latest: tuple[tuple[Any, ...], Iterator[Any]] | None = None
 
     @cached_property
-    def by_arguments(self) -> dict[str, Iterator[Any]]:
+    def by_arguments(self) -> dict[str, list[Any]]:
         """Keys are made where they are used, from copies just like those that a call is given."""
         tables: dict[str, list[Any]] = {}
         for case, results in self.results:
             key = outcome_of(_key, replace(case, repeats=1)).returned
             tables[key] = max(tables.get(key, []), results, key=len)
-        return {key: cycle(results) for key, results in tables.items()}
+        return tables
 
     def __call__(self, *args: Any) -> Any:
-        result = next(self.by_arguments[_key(*args)])
+        # The repeats of a case are given the very same objects, and any other call gets copies.
+        if not self.latest or list(map(id, args)) != list(map(id, self.latest[0])):
+            self.latest = args, cycle(self.by_arguments[_key(*args)])
+        result = next(self.latest[1])
         if isinstance(result, Exception):
             raise result
         return result

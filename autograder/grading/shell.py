@@ -10,7 +10,7 @@ import sys
 import traceback
 import types
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -38,7 +38,12 @@ def new_namespace() -> Namespace:
 
 def run_statement(python: str, index: int, cell: int, namespace: Namespace) -> None:
     body = _parsed(python)
-    value = execute(body[index], python, cell, namespace)
+    if isinstance(node := body[index], ast.Import) and len(node.names) > 1:
+        # A package that is missing here spares the others. Its error is raised below.
+        for alias in node.names:
+            with suppress(ImportError):
+                execute(ast.copy_location(ast.Import([alias]), node), python, cell, namespace)
+    value = execute(node, python, cell, namespace)
     if value is not None and index == len(body) - 1:
         print(repr(value))
 
