@@ -112,6 +112,9 @@ def _candidates(
     names.sort(
         key=lambda n: (PurePosixPath(n).name != f"{master.name}.ipynb", master.name not in n)
     )
+    if len(names) > MAX_NOTEBOOKS:  # those that name none of the answers are the ones to cut
+        answers = [name.encode() for slot in master.slots for name in slot.names]
+        names.sort(key=lambda n: not any(answer in submission.files[n] for answer in answers))
     candidates, foreign = [], []
     unreadable = [
         f"{n} is past the limit of {MAX_NOTEBOOKS} notebooks." for n in names[MAX_NOTEBOOKS:]

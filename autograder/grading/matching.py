@@ -44,11 +44,15 @@ def as_code_again(matched: list[Matched]) -> list[Matched]:
     """An answer that was turned into Markdown is code, unless the student kept one that is."""
     kept = {slot for cell, slot in matched if slot and cell.is_code and parse(cell.source).defines}
     return [
-        (replace(cell, is_code=True), slot)
+        (replace(cell, is_code=True, source=_unfenced(cell)), slot)
         if slot and slot.role == "answer" and slot.is_code and slot not in kept
         else (cell, slot)
         for cell, slot in matched
     ]
+
+
+def _unfenced(cell: Cell) -> str:
+    return cell.source if cell.is_code else re.sub(r"(?m)^```.*", "", cell.source)
 
 
 def rejoined(matched: list[Matched]) -> list[Matched]:

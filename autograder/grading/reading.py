@@ -12,7 +12,7 @@ MAX_CELLS = 2_000
 MAX_CODE_CHARACTERS = 500_000
 _MAX_DAMAGED_PLACES = 20
 _CELLS_START = re.compile(r'"cells"\s*:\s*\[\s*')
-_CELL_START = re.compile(r'\{\s*"(?:cell_type|attachments)"\s*:')
+_CELL_START = re.compile(r'\{\s*(?:"id"\s*:\s*"[\w-]*",\s*)?"(?:cell_type|attachments)"\s*:')
 _COMMA = re.compile(r"\s*,?\s*")
 _CONFLICT_MARKER = re.compile(r"^([<|=>])\1{6}(?: .*)?\r?$", re.MULTILINE)
 _DECODER = json.JSONDecoder(strict=False)
@@ -40,7 +40,7 @@ class Notebook:
 
 
 def looks_like_notebook(name: str, data: bytes) -> bool:
-    has_cells = b'"cell_type"' in data and b'"cells"' in data[:2000]
+    has_cells = b'"cell_type"' in data and bool(re.search(b'"cells"|"nbformat"', data[:2000]))
     return ".ipynb" in name.lower() or (has_cells and not data.startswith(b"PK"))  # a zip
 
 

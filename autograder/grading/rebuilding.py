@@ -230,23 +230,29 @@ def _text(stub: Placed, cells: list[Placed]) -> list[Placed]:
 def _offer_stray_text(rebuilt: Rebuilt, master: Master) -> None:
     """A blank written answer may be elsewhere, so a person sees the student's other sentences.
 
-    Those above a cell that is still there are only notes, such as a name or a heading.
+    If its cell is still there, those above the exercise before it are only notes.
     """
-    openings = {squeezed(slot.released)[:_OPENING] for slot in master.slots}
     for blank in rebuilt.answers:
         if blank.is_code or blank.is_attempt or not (blank.slot and blank.slot.points):
             continue
-        start = rebuilt.cells.index(blank) if blank.theirs else 0
-        strays = [
-            cell.source
-            for cell in rebuilt.cells[start:]
-            if cell.theirs and not (cell.is_code or cell.answers)
-            if len(cell.source.split()) >= _SENTENCE_WORDS
-            if squeezed(cell.source)[:_OPENING] not in openings
-        ]
+        above = rebuilt.cells[: rebuilt.cells.index(blank)] if blank.theirs else []
+        start = max((at for at, c in enumerate(above) if c.slot and c.slot.points), default=0)
+        strays = [c.source for c in rebuilt.cells[start:] if _has_own_sentence(c, master)]
         if strays:
             blank.source, blank.theirs = "\n\n".join(strays), True
             rebuilt.note("strays", blank.slot.id)
+
+
+def _has_own_sentence(cell: Placed, master: Master) -> bool:
+    """Words in text, a comment or a string, that are not an older wording of the master's."""
+    if not cell.theirs or cell.answers or cell.slot:
+        return False
+    if any(statement.reads - {"print"} or statement.binds for statement in cell.code.statements):
+        return False
+    opening = squeezed(cell.source)[:_OPENING]
+    alike = [s.released for s in master.slots if squeezed(s.released)[:_OPENING] == opening]
+    added = cell.source.removeprefix(alike[0]) if alike else cell.source
+    return len(added.split()) >= _SENTENCE_WORDS and not (alike and added == cell.source)
 
 
 def _move_tests_below_answers(rebuilt: Rebuilt, master: Master) -> None:

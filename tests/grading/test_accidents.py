@@ -6,6 +6,7 @@ import nbformat
 import pytest
 from nbformat import v4
 
+from autograder.grading.choosing import MAX_NOTEBOOKS
 from autograder.grading.files import Submission
 from tests.grading.notebooks import (
     WRONG,
@@ -14,6 +15,7 @@ from tests.grading.notebooks import (
     grade,
     lost,
     mark,
+    position,
     right,
     saved,
     solved,
@@ -98,6 +100,38 @@ def test_a_written_answer_far_from_its_cell_reaches_a_person(notebook):
     shown = cell_named(nbformat.from_dict(result.notebook), written_id()).source
     in_place = grade(solved(**{written_id(): SENTENCE})).notebook
     assert shown == cell_named(nbformat.from_dict(in_place), written_id()).source
+
+
+@pytest.mark.parametrize("form", ["# {}", '"""{}"""', 'print("{}")', "{}"])
+def test_a_written_answer_in_a_code_cell_reaches_a_person(form):
+    assert SENTENCE in mark(grade(adding(solved(), form.format(SENTENCE))), written_id()).answer
+
+
+def test_words_added_to_the_lessons_text_reach_a_person_but_an_older_wording_does_not():
+    notebook = solved()
+    closing = notebook.cells[position(notebook, written_id()) + 1]
+    closing.source += f"\n\n{SENTENCE}"
+    assert mark(grade(notebook), written_id()).credit is None
+    closing.source = closing.source[:40] + SENTENCE
+    assert mark(grade(notebook), written_id()).credit == 0
+
+
+def test_an_answer_fenced_in_markdown_is_code():
+    notebook = solved(entropy=f"```python\n{right('entropy')}\n```")
+    cell_named(notebook, "entropy").cell_type = "markdown"
+    assert lost(grade(notebook)) == {}
+
+
+def test_other_orders_of_keys_are_recognised_and_salvaged():
+    cells = [{"id": c.id, "cell_type": c.cell_type, "source": c.source} for c in solved().cells]
+    text = json.dumps({"nbformat": 4, "metadata": {"widgets": "x" * 3000}, "cells": cells})
+    assert lost(grade(Submission({"download": text.replace('"markdown"', "?", 1).encode()}))) == {}
+
+
+def test_the_work_is_found_among_more_notebooks_than_the_limit():
+    scratch = saved(v4.new_notebook(cells=[v4.new_code_cell("1")]))
+    files = {f"Untitled{n}.ipynb": scratch for n in range(MAX_NOTEBOOKS)}
+    assert lost(grade(Submission({**files, "work.ipynb": saved(solved())}))) == {}
 
 
 def test_notes_above_an_untouched_written_answer_are_not_taken_for_it():
