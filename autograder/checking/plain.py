@@ -27,6 +27,7 @@ from dtree_ref import Node
 MAX_VALUES = 50_000
 MAX_NESTING = 60
 MAX_TEXT = 2_000
+BOUNDLESS = {"unusable": "something huge, or something that contains itself"}
 _SEQUENCES = (Sequence, Iterator, KeysView, ValuesView, ItemsView, pd.Index, ExtensionArray)
 
 
@@ -64,7 +65,7 @@ def encode(value: Any) -> Any:
     try:
         return _Encoder().encode(value, 0)
     except _TooLarge:
-        return {"unusable": "something huge, or something that contains itself"}
+        return BOUNDLESS
 
 
 class _Encoder:

@@ -12,17 +12,12 @@ from typing import Any
 from autograder.checking import Exercise, Question, Status, Verdict, cases_of, judge, run
 from autograder.checking.wording import paragraphs
 from autograder.exercises import UnknownExercise, find
+from autograder.study.guarding import guard_if_runaway, unguarded
+from autograder.study.message import Message
 
 # Plain nbgrader has no course seed. It still tries cases that the learner's check did not.
 PLAIN_NBGRADER_SEED = 1
 _hints_given: Counter[str] = Counter()
-
-
-class Message(Exception):
-    """An error that a notebook shows as its text alone, with no traceback."""
-
-    def _render_traceback_(self) -> list[str]:
-        return str(self).split("\n")
 
 
 class CheckFailed(Message, AssertionError):
@@ -47,7 +42,7 @@ def check(name: str) -> float | None:
     grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"
     seed = PLAIN_NBGRADER_SEED if grading else None
     try:
-        verdict = judge(item, run(item, cases_of(item, seed), sys._getframe(1).f_globals), seed)
+        verdict = judge(item, _run(item, seed, sys._getframe(1).f_globals), seed)
     except Exception as fault:
         return _report_our_fault(item.name, fault, grading)
     if verdict.status is Status.RIGHT:
@@ -71,6 +66,19 @@ def hint(name: str) -> None:
     _hints_given[item.name] += 1
     more = "Run this again for the next hint." if position + 1 < len(item.hints) else ""
     print(paragraphs(f"Hint {position + 1} of {len(item.hints)}. {item.hints[position]}", more))
+
+
+def _run(item: Exercise | Question, seed: int | None, namespace: dict[str, Any]) -> str:
+    with unguarded(namespace):
+        report = run(item, cases_of(item, seed), namespace)
+    if _in_notebook():
+        guard_if_runaway(item.name, report, namespace)
+    return report
+
+
+def _in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return bool(ipython and ipython.get_ipython())
 
 
 def _find(name: Any) -> Exercise | Question:
@@ -108,8 +116,7 @@ def _points_of(name: str) -> float | None:
 
 
 def _show_picture(verdict: Verdict) -> None:
-    ipython = sys.modules.get("IPython")
-    if verdict.picture and ipython and ipython.get_ipython():
+    if verdict.picture and _in_notebook():
         from IPython.display import display
 
         display(verdict.picture())

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.errors import UserError
-from autograder.study.checks import Message
+from autograder.study.message import Message
 
 if TYPE_CHECKING:
     from autograder.study.progress import Item, LessonProgress

@@ -8,7 +8,8 @@ from typing import Any
 
 from autograder.checking.wording import paragraphs
 from autograder.exercises import LESSONS, names_in
-from autograder.study.checks import Message
+from autograder.study.guarding import RanAway
+from autograder.study.message import Message
 
 
 class Unfinished(Message):
@@ -33,7 +34,7 @@ def start_lesson() -> None:
         else:
             shell.showtraceback((kind, error, trace), running_compiled_code=True)
 
-    shell.set_custom_exc((NotImplementedError, NameError), show_error)
+    shell.set_custom_exc((NotImplementedError, NameError, RanAway), show_error)
 
 
 def _explanation(error: Exception, trace: TracebackType, waiting_for: dict[str, str]) -> str | None:
@@ -44,12 +45,14 @@ def _explanation(error: Exception, trace: TracebackType, waiting_for: dict[str, 
     if len(missing) == 1 and any(name.startswith("q_") for name in assigned):
         return f'Put the letter in quotes: "{missing}".'
 
-    name = missing if isinstance(error, NameError) else frames[-1].f_code.co_name
+    name = missing if isinstance(error, NameError | RanAway) else frames[-1].f_code.co_name
     is_exercise = any(name in names_in(lesson) for lesson in LESSONS)
     exercise = waiting_for.get(name, name if is_exercise else None)
     if exercise is None:
         return None
     waiting_for.update(dict.fromkeys(assigned, exercise))
+    if isinstance(error, RanAway):
+        return None  # it explains itself
     if exercise != name:
         return (
             f"This cell needs `{name}`, from an earlier cell that was waiting for your "
