@@ -26,6 +26,7 @@ from dtree_ref.figures.style import (
 from dtree_ref.validation import confusion_counts
 
 Pairs = Mapping[tuple[str, str], float]
+Curve = dict[float, float]  # the cost at each cut-off, in ascending order
 TotalCost = Callable[[np.ndarray, np.ndarray, Pairs], float]
 
 CUT_OFFS = [step / 20 for step in range(21)]
@@ -37,7 +38,7 @@ _OUTCOMES = {
     ("bad", "bad"): "loss avoided",
 }
 # Not orange or blue, which stand for bad and good loans.
-_MODEL_STYLES = ((GREEN, "-"), (INK, "--"))
+_MODEL_STYLES = ((GREEN, 2.5), (INK, 1))
 
 
 def draw_confusions(models: Mapping[str, Pairs]) -> Figure:
@@ -51,19 +52,21 @@ def draw_confusions(models: Mapping[str, Pairs]) -> Figure:
 def draw_costs(
     truth: np.ndarray,
     risks: Mapping[str, np.ndarray],
-    curves: Mapping[str, list[float]],
+    curves: Mapping[str, Curve],
     model: str,
     cut_off: float,
 ) -> Figure:
-    """Each model's cost at every one of CUT_OFFS, beside one model's decisions at one of them."""
+    """Each model's cost at every cut-off, beside one model's decisions at one of them."""
     figure, (left, right) = new_figure(1, 2, size=(9, 3.6), width_ratios=[3, 2])
-    for (name, curve), (colour, line) in zip(curves.items(), _MODEL_STYLES, strict=False):
-        left.plot(CUT_OFFS, curve, line, color=colour, label=literal(name))
-    cost = curves[model][CUT_OFFS.index(cut_off)]
+    for (name, curve), (colour, width) in zip(curves.items(), _MODEL_STYLES, strict=False):
+        left.step(
+            [*curve], [*curve.values()], where="pre", color=colour, lw=width, label=literal(name)
+        )
+    cost = curves[model][cut_off]
     left.axvline(cut_off, color=ACCENT, linewidth=1)
     left.plot(cut_off, cost, "o", color=ACCENT)
     left.set(xlabel="cut-off: refuse at this risk or above", ylabel="total cost")
-    left.set_ylim(0, 1.1 * max(map(max, curves.values())))
+    left.set_ylim(0, 1.1 * max(max(curve.values()) for curve in curves.values()))
     left.set_title(literal(f"At {cut_off:g}, the {model} costs {cost:g}"), color=ACCENT)
     left.legend(loc="lower right", frameon=False)
     left.grid(axis="y")
@@ -78,10 +81,14 @@ def explore_costs(
     """Set the price of a bad loan and the cut-off, for two models' risks on the same rows."""
 
     @cache
-    def curves(price: int) -> dict[str, list[float]]:
+    def curves(price: int) -> dict[str, Curve]:
         costs = {("bad", "good"): price, ("good", "bad"): 1}
+        # The cost changes only as the cut-off passes someone's risk.
         return {
-            name: [float(total_cost(truth, _decide(risk, at), costs)) for at in CUT_OFFS]
+            name: {
+                at: float(total_cost(truth, _decide(risk, at), costs))
+                for at in sorted({*CUT_OFFS, *map(float, risk)})
+            }
             for name, risk in risks.items()
         }
 

@@ -1,5 +1,7 @@
 """The figures of lessons 03 and 07 show the numbers that they are given."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -63,6 +65,15 @@ def test_cost_explorer_prices_the_decisions(explorers, price, cut_off, cost):
     loans.explore_costs(truth, {"tree": risk}, total_cost)
     figure = explorers[0].draw(price=price, cut_off=cut_off, model="tree")
     assert figure.axes[0].get_title() == f"At {cut_off}, the tree costs {cost}"
+
+
+def test_cost_curve_steps_just_past_each_risk(explorers):
+    truth, risk = np.array(["bad", "bad"]), np.array([0.33, 0.71])
+    loans.explore_costs(truth, {"tree": risk}, lambda _, decided, costs: sum(decided == "good"))
+    line = explorers[0].draw(price=5, cut_off=0.5, model="tree").axes[0].lines[0]
+    corners = line.get_path().vertices.tolist()
+    rises = [(*start, *end) for start, end in pairwise(corners) if start[1] != end[1]]
+    assert rises == [(0.33, 0, 0.33, 1), (0.71, 1, 0.71, 2)]
 
 
 def test_importances_keep_the_order_of_the_first_measure():
