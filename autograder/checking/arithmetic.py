@@ -17,7 +17,7 @@ def not_from_the_input(exercise: Exercise, trials: Trials) -> Iterator[Mistake]:
     first = trials[0]
     varies = any(not same(trial.expected, first.expected) for trial in trials)
     if varies and all(same(trial.returned, first.returned) for trial in trials):
-        yield Mistake("constant", f"You return the same result whatever the input. {_FOLLOW_IT}")
+        yield Mistake("constant", f"You return the same result on all these cases. {_FOLLOW_IT}")
     are_numbers = all(is_number(t.returned) and is_number(t.expected) for t in trials)
     if are_numbers and all(same(b.returned - a.returned, b.expected) for a, b in pairwise(trials)):
         yield Mistake(

@@ -128,6 +128,13 @@ _ARRAYS = (
         ),
     ),
     Mistake(
+        "tuple_arithmetic",
+        "That line does arithmetic on a tuple. A call that gives back several things, as "
+        "`np.unique` does with `return_counts`, needs a name for each, and so does a pair from "
+        "`.items()` or `zip`.",
+        when=raises(r"unsupported operand.*'tuple'"),
+    ),
+    Mistake(
         "list_indexed_by_array",
         "A list takes one position at a time. Only an array can pick several items with a mask or "
         "with an array of positions: `np.array` makes one.",
@@ -358,6 +365,7 @@ _NUMBERS = (
         when=raises(
             r"(not supported between|unsupported operand).*'(numpy\.)?str_?'|real number, not .*str"
             r"|can only concatenate str|UFunc\w*Error|ufunc '\w+' not supported for the input"
+            r"|not compatible with add\.reduce.*<U"
         ),
     ),
     Mistake(

@@ -65,6 +65,14 @@ def _alterations(samples: list[Arguments]) -> Iterator[tuple[Any, ...]]:
     columns, with_rows = holding(np.ndarray), holding(np.ndarray | pd.DataFrame)
     for name, advice, rows in _ROWS_USED if with_rows else ():
         yield name, advice, lambda args, rows=rows: {key: args[key][rows] for key in with_rows}
+    if with_rows:
+        yield (
+            "repeated_rows_dropped",
+            "Rows that repeat an earlier one are left out of your result, as happens with `set`, "
+            "`np.unique` and `drop_duplicates`. Every row counts, repeats included.",
+            _without_repeats(with_rows, judged_by=with_rows),
+            _without_repeats(with_rows, judged_by=with_rows[:1]),
+        )
     for a, b in combinations(columns, 2):
         yield (
             "arguments_swapped",
@@ -97,6 +105,15 @@ def _alterations(samples: list[Arguments]) -> Iterator[tuple[Any, ...]]:
             f"Your results fit one fixed `{name}`, whatever the call gives. Use the argument.",
             *(lambda args, name=name, s=sample: {name: s[name]} for sample in samples),
         )
+
+
+def _without_repeats(names: list[str], judged_by: list[str]) -> Alteration:
+    def alter(args: Arguments) -> Arguments:
+        rows = np.column_stack([np.asarray(args[name], object) for name in judged_by])
+        is_new = ~pd.DataFrame(rows).duplicated().to_numpy()
+        return {name: args[name][is_new] for name in names}
+
+    return alter
 
 
 def _changing(name: str, change: Callable[[Any], Any]) -> Alteration:

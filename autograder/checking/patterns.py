@@ -10,6 +10,7 @@ from autograder.checking.arithmetic import not_from_the_input, wrong_arithmetic
 from autograder.checking.compare import in_form_of, is_number, kind_of, same, side_by_side
 from autograder.checking.declaration import Exercise, Mistake, Trial, Trials
 from autograder.checking.plain import Unordered
+from autograder.checking.showing import size_of
 from autograder.checking.symptoms import every_failure, has_cause, is_telling
 
 _LABEL_PARAMETERS = ("labels", "y", "truth")
@@ -220,4 +221,7 @@ def _fails_just_when(trials: Trials, conditions: list[bool]) -> bool:
     failures = sum(trial.fault is not None for trial in meeting)
     if len(others) < 3 or any(trial.fault for trial in others):
         return False
-    return failures >= max(3, 0.75 * len(meeting))
+    # Cases that meet a condition tend to be the larger ones, and size may be what goes wrong.
+    largest_right = max(size_of(trial.args) for trial in others)
+    small_one_fails = any(t.fault and size_of(t.args) <= largest_right for t in meeting)
+    return small_one_fails and failures >= max(3, 0.75 * len(meeting))

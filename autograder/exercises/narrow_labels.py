@@ -20,7 +20,8 @@ def right_only_for(*classes: Any) -> Symptom:
     def shows(trials: Trials) -> bool:
         inside = [trial for trial in trials if classes_in(trial) <= set(classes)]
         outside = [trial for trial in trials if trial not in inside]
-        if len(inside) < 2 or any(trial.fault for trial in inside):
+        # On two tiny groups, an answer that mixes up labels and counts can be right by chance.
+        if len(inside) < 3 or any(trial.fault for trial in inside):
             return False
         many = [t for t in outside if len(classes_in(t)) > 2 and not has_text(t)]
         pairs = [trial for trial in outside if len(classes_in(trial)) == 2]

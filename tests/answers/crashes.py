@@ -24,6 +24,7 @@ LINES = {
     "array_as_table": ["y.iloc[0]"],
     "not_an_array_method": ["y.unique()", "y.value_counts()"],
     "list_arithmetic": ["items / 2", "items ** 2", "1 - items", "items * 0.5"],
+    "tuple_arithmetic": ["np.unique(y, return_counts=True) / 3"],
     "list_indexed_by_array": ["items[y == 1]", "items[[0, 1]]"],
     "mask_of_other_length": ["y[1:][y == 1]", "X[y[1:] == 2]"],
     "lengths_differ": ["y + y[1:]"],

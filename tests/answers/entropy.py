@@ -37,10 +37,14 @@ _RIGHT = {
     ],
 }
 
+TWO_ARRAYS = "first, second = np.unique(labels, return_counts=True)\n"
 _WRONG = {
     "class_shares": [
         ("counts_not_shares", "return Counter(labels)"),
         ("divided_by_classes", COUNTER + "return {c: k / len(counts) for c, k in counts.items()}"),
+        ("classes_for_counts", TWO_ARRAYS + "return dict(zip(second, first / len(labels)))"),
+        ("classes_for_counts", COUNTER + "return {c: k / len(labels) for k, c in counts.items()}"),
+        ("tuple_arithmetic", "return np.unique(labels, return_counts=True) / len(labels)"),
         ("never_counts_up", "return {label: 1 / len(labels) for label in labels}"),
         (
             "count_off_by_one",

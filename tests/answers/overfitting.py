@@ -277,6 +277,7 @@ WRONG = [
     *slips(GROW_FROM_THE_RIGHT, {
         "none_as_zero": [('float("inf") if max_depth is None else max_depth', "max_depth or 0")],
         "own_depth_limit": [('float("inf")', "10")],
+        "stops_only_for_both": [("left < 1 or ", "", "None or pd", "None or left < 1 and pd")],
         "root_counted_as_one": [("left < 1", "left == 1")],
         "limit_spent_by_siblings": [("left < 1", "left == 0", "left - 1", "(left := left - 1)")],
     }),

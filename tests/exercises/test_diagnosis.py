@@ -1,15 +1,22 @@
 """Which mistake is named when several fit, and the crashes that every exercise knows."""
 
+from copy import deepcopy
+from itertools import compress
 from textwrap import indent
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from autograder.checking import Exercise, Mistake, case, cases_of, every_failure, judge, raises, run
 from autograder.checking.crashes import CRASHES
 from autograder.checking.report import Outcome, Report
+from autograder.checking.running import call
 from autograder.exercises import find
 from tests.answers.crashes import LINES, SET_UP
-from tests.masters import EXERCISES, execute
+from tests.answers.recursion.edits import edited
+from tests.answers.recursion.growing import TREE
+from tests.masters import EXERCISES, execute, verdict_on
 
 SAMPLES = [(mistake, line) for mistake, lines in LINES.items() for line in lines]
 
@@ -63,3 +70,40 @@ def test_every_exercise_names_the_general_crashes(name):
     for mistake in ("method_not_called", "dict_view_as_array", "no_such_field"):
         report = Report([error_of(LINES[mistake][0])] * len(cases_of(exercise)))
         assert judge(exercise, report.to_json()).mistake == mistake
+
+
+ROWS_ALL_COUNT = ["gini", "information_gain", "best_feature", "threshold_gain", "best_question"]
+ROWS_ALL_COUNT += ["grow_stump", "grow_tree", "grow_limited", "prune", "forest_predict"]
+
+
+def verdict_on_rows(name, keep):
+    """The verdict on a right answer that is given only the rows at `keep(rows)`."""
+    exercise = find(name)
+
+    def version(*args):
+        has_rows = [isinstance(argument, np.ndarray | pd.DataFrame) for argument in args]
+        parts = [pd.DataFrame(part).to_numpy(object) for part in compress(args, has_rows)]
+        kept = keep(pd.DataFrame(np.hstack(parts)))
+        cut = (a.take(kept, axis=0) if rows else a for a, rows in zip(args, has_rows, strict=True))
+        return exercise.right(*cut)
+
+    outcomes = [Outcome(call(version, deepcopy(c.args), c.repeats)) for c in cases_of(exercise)]
+    return judge(exercise, Report(outcomes).to_json())
+
+
+@pytest.mark.parametrize("name", [*ROWS_ALL_COUNT, "should_prune", "grow_random_tree"])
+def test_dropping_repeated_rows_earns_nothing_and_is_not_taken_for_another_mistake(name):
+    verdict = verdict_on_rows(name, lambda rows: rows.drop_duplicates().index)
+    assert verdict.credit == 0
+    assert verdict.mistake == ("repeated_rows_dropped" if name in ROWS_ALL_COUNT else None)
+
+
+@pytest.mark.parametrize("name", ["split_at", "threshold_gain", "confusion_counts"])
+def test_failing_on_long_input_is_not_blamed_on_what_long_inputs_happen_to_share(name):
+    verdict = verdict_on_rows(name, lambda rows: rows.index[:5])
+    assert (verdict.credit, verdict.mistake) == (0, None)
+
+
+def test_an_even_mix_is_not_called_nearly_pure():
+    source = edited(TREE, "entropy(y) == 0", "len(set(y)) <= 2")
+    assert verdict_on("04_recursion", "grow_tree", source).mistake is None

@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import groupby
 from typing import Any
 
@@ -37,6 +38,19 @@ def _moving_total(labels: np.ndarray) -> dict[Any, float]:
     return counts
 
 
+def _classes_divided(labels: np.ndarray) -> dict[Any, float]:
+    return {count: label / len(labels) for label, count in Counter(labels).items()}
+
+
+def _classes_divided_at_once(labels: np.ndarray) -> dict[Any, float]:
+    classes, counts = np.unique(labels, return_counts=True)
+    return dict(zip(counts, classes / len(labels), strict=True))
+
+
+def _arrays_as_pairs(labels: np.ndarray) -> dict[Any, float]:
+    return {first: second / len(labels) for first, second in np.unique(labels, return_counts=True)}
+
+
 def _scaled(trial: Trial) -> bool:
     """The right shares times a factor that is neither 1 nor that of percentages."""
     total = sum(_theirs(trial).values())
@@ -54,6 +68,7 @@ EXERCISE = Exercise(
         group("pear", "apple", "pear", "orange"),
         group(0, 1),
         group(1, 0, 1, 1),
+        group(0, 1, 0, 0, 1),
         group(0, 1, 2, 2),
         group(2, 1, 0, 1, 1),
         group(3, 7, 7),
@@ -140,6 +155,18 @@ EXERCISE = Exercise(
             "You count a class's labels only while they stand next to each other. They can be "
             "anywhere in the group.",
             like=_last_run,
+        ),
+        Mistake(
+            "classes_for_counts",
+            "You divide the classes, and use their counts as keys. Check the order of the names "
+            "that you unpack into: `np.unique` and a dict's `.items()` both give the class first.",
+            when=gives(_classes_divided, _classes_divided_at_once),
+        ),
+        Mistake(
+            "arrays_as_pairs",
+            "Your loop takes two names from each array that `np.unique` returns. It returns all "
+            "the classes in one array, and all the counts in another: `zip` pairs them up.",
+            like=_arrays_as_pairs,
         ),
         *NARROW_LABELS,
     ],

@@ -52,6 +52,7 @@ EXERCISE = Exercise(
         group("pear", "orange", "apple", "orange", "plum"),
         group(1, 0, 1),
         group(0, 0, 1),
+        group(0, 1, 1, 0, 1),
         group(2, 0, 2, 1),
         group(0, 1, 0, 2),
         group(7, 3, 3, 12),

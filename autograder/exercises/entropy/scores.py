@@ -13,6 +13,7 @@ from dtree_ref import class_counts, class_shares
 EXAMPLES = (
     group("yes", "no"),
     group("yes", "yes", "no"),
+    group("no", "yes", "no", "no"),
     group("apple", "orange", "pear"),
     group(0, 1),
     group(0, 0, 1),

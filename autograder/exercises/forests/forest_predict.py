@@ -46,6 +46,7 @@ EXERCISE = Exercise(
         case([Node("pass"), stump(1.5, "fail", "pass"), Node("fail")], students(2)),
         case([stump(1.5, 0, 1), stump(2.5, 0, 1), stump(3.5, 0, 1)], students(4)),
         case([Node(12), stump(1.5, 12, 3), stump(2.5, 3, 12)], students(4)),
+        case([stump(1.5, 0, 1), Node(1), stump(2.5, 0, 1)], students(3).iloc[[2, 0, 0, 1, 2, 0]]),
     ],
     edge_cases=[
         case([stump(1.5, 8, 3), stump(1.5, 3, 8)], students(2), note=TIE),

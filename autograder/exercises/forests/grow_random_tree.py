@@ -27,6 +27,7 @@ from autograder.exercises.draws import (
 )
 from autograder.exercises.grown_trees import RANDOM_MISTAKES, Limits, tree_fault
 from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
+from autograder.exercises.recursion.given_tables import REPEATS
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 from dtree_ref.node import walk
@@ -132,6 +133,7 @@ EXERCISE = Exercise(
         case(*table(["fail", "pass", "pass"], study=[1, 2, 3]), 1, seeded()),
         case(*table([0, 1, 0], study=[1, 2, 3]), 1, seeded()),
         case(*table([0, 1, 1, 0], room=_ROOMS, sleep=[5, 8, 5, 8]), 1, seeded()),
+        case(*REPEATS, 1, seeded()),
         case(*_ONE_USEFUL_COLUMN, 1, seeded(), repeats=3),
         case(*_ZIGZAG, 1, seeded(), repeats=4),
         case(

@@ -137,6 +137,8 @@ def habit(cause: str) -> Symptom | None:
         return _borne_out(cause, _chooses_so)
     if cause in LABELLERS:
         return _borne_out(cause, _labels_so)
+    if cause == "label_from_above":
+        return _borne_out(cause, _labels_from_above)
     if cause == "same_branch_twice":
         return _borne_out(cause, _repeats_branches)
     if cause in ("threshold_rounded", "threshold_is_value"):
@@ -177,6 +179,17 @@ def _repeats_branches(cause: str, trials: Trials) -> bool:
     asking = [place for place in _nodes(trials) if place.split]
     kinds = ([p for p in asking if (p.node.threshold is None) == text] for text in (False, True))
     return any(len(kind) > 2 and all(map(has_equal_branches, kind)) for kind in kinds)
+
+
+def _labels_from_above(cause: str, trials: Trials) -> bool:
+    """As with any label, all the leaves or all the questions must show it."""
+    lower = [place for place in _nodes(trials) if place.parent]
+    kinds = ([p for p in lower if p.node.branches], [p for p in lower if not p.node.branches])
+    inherits = [
+        [any(place.node.label == step.rows.majority for step in place.above) for place in kind]
+        for kind in kinds
+    ]
+    return any(len(kind) > 2 and all(kind) for kind in inherits)
 
 
 def _labels_so(cause: str, trials: Trials) -> bool:

@@ -101,6 +101,8 @@ EXERCISE = Exercise(
         _table([0, 0, 0, 0, 1, 1, 1, 1], place="abbbbbbb", size="aaababbb"),
         _table([3, 3, 3, 7, 7, 12], shape="aaabbb", place="abcdef"),
         _table(["no", "yes", "yes", "no"], index=[2, 0, 3, 1], sky="abcc", wind="abba"),
+        # With each repeated row counted once, the second column would win.
+        _table([0, 0, 0, 0, 1, 0, 1, 1, 1], wind="baaaaaabb", sky="baaaabbaa"),
     ],
     edge_cases=[
         _table([0, 1], note="a table with one column", wind="ab"),

@@ -66,7 +66,9 @@ def _zero_and_one_only(trials: Trials) -> bool:
     """It is the column that has to hold 0 and 1: labels of 0 and 1 are not enough."""
     if any(trial.fault for trial in trials if set(trial.args[0]) <= {0, 1}):
         return False
-    return sum(classes_in(t) == {0, 1} for t in trials if t.fault and not t.case.edge) >= 2
+    longest_right = max(len(trial.args[0]) for trial in trials if not trial.fault)
+    failures = [t for t in trials if t.fault and not t.case.edge and classes_in(t) == {0, 1}]
+    return len(failures) >= 2 and any(len(t.args[0]) <= longest_right for t in failures)
 
 
 def _fixed_total(finish: Finish) -> Symptom:

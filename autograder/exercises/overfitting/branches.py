@@ -47,6 +47,8 @@ ROOMS = ask("room", None, {"hall": leaf(3), "home": leaf(7, 3), "lab": leaf(12)}
 TWO_LEVELS = cut_at(
     "study", 4.5, leaf("fail", 4), cut_at("sleep", 6.5, leaf("fail"), leaf("pass", 2))
 )
+# The leaf leads until the last rows, and the question wins only if each of those counts.
+REPEATED_ROWS = validation(STUMP, ["pass"] * 4 + ["fail"] * 3, study=[1, 2, 6, 7, 3, 3, 3])
 NO_ROWS = case(
     STUMP,
     pd.DataFrame({"study": np.array([])}),

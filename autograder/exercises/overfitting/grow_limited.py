@@ -18,6 +18,7 @@ from autograder.checking import (
 from autograder.exercises.grown_trees import Limits, growing_mistakes, tree_fault
 from autograder.exercises.grown_trees.mistakes import OWN_DEPTH_LIMIT, VERY_DEEP
 from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
+from autograder.exercises.recursion.given_tables import REPEATS
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 
@@ -76,6 +77,7 @@ EXERCISE = Exercise(
         _in_a_line([0, 0, 0, 0, 1, 2, 2, 2], 3, 2),
         _in_a_line([0, 0, 0, 1, 1, 1, 1, 0], 3, 3),
         case(*table([0, 1, 1, 0], room=["hall", "hall", "lab", "lab"], sleep=[5, 8, 5, 8]), 2),
+        case(*REPEATS, 1),
     ],
     edge_cases=[
         _in_a_line([0, 1, 0, 1], None, note="no limit on depth"),
@@ -110,6 +112,12 @@ EXERCISE = Exercise(
             "Your first branches obey the limit, and later ones do not. Does the limit change "
             "inside the loop over the branches? All the branches of a node are at one depth.",
             when=_mixture("shared_depth_counter", "depth_ignored"),
+        ),
+        Mistake(
+            "stops_only_for_both",
+            "You split pure groups, and you also go past the depth limit. Either reason is "
+            "enough to stop by itself: does your test ask for both at once?",
+            when=_mixture("splits_pure", "depth_ignored"),
         ),
         Mistake(
             "min_leaf_not_passed_on",

@@ -15,6 +15,7 @@ from autograder.checking import (
 )
 from autograder.exercises.overfitting.branches import (
     NO_ROWS,
+    REPEATED_ROWS,
     ROOMS,
     STUMP,
     TWO_LEVELS,
@@ -90,6 +91,7 @@ EXERCISE = Exercise(
         validation(_BOTH_SIDES, [0, 0, 1, 1], study=[1, 2, 6, 7], sleep=[5, 9, 4, 9]),
         validation(_BOTH_SIDES, [0, 1, 1, 1, 0], study=[1, 2, 6, 7, 8], sleep=[5, 9, 4, 9, 7]),
         validation(_BOTH_SIDES, [1, 0, 0, 1, 1], study=[1, 2, 6, 7, 8], sleep=[5, 9, 4, 9, 7]),
+        REPEATED_ROWS,
     ],
     edge_cases=[
         validation(STUMP, ["fail", "fail"], _UNREACHED, study=[1, 2]),

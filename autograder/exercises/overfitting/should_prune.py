@@ -6,6 +6,7 @@ import pandas as pd
 from autograder.checking import Exercise, Mistake, every_failure, gives
 from autograder.exercises.overfitting.branches import (
     NO_ROWS,
+    REPEATED_ROWS,
     ROOMS,
     STUMP,
     TWO_LEVELS,
@@ -46,6 +47,8 @@ EXERCISE = Exercise(
         validation(ROOMS, [3, 7, 7], room=["hall", "home", "lab"]),
         validation(ROOMS, [3, 3, 12], room=["hall", "home", "lab"]),
         validation(TWO_LEVELS, ["fail", "fail", "pass"], study=[2, 6, 7], sleep=[8, 5, 8]),
+        validation(STUMP, ["fail", "pass"], study=[6, 7]),
+        REPEATED_ROWS,
     ],
     edge_cases=[NO_ROWS],
     generate=grown_and_validated,

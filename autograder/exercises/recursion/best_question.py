@@ -33,6 +33,7 @@ from autograder.exercises.recursion.given_tables import (
     NUMBER_WINS,
     ONE_NUMBER,
     ONE_TEXT,
+    REPEATS,
     TEXT_WINS,
     UNEVEN,
     XOR,
@@ -113,8 +114,8 @@ EXERCISE = Exercise(
     name="best_question",
     right=dtree_ref.best_question,
     examples=[
-        case(*t)
-        for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS, UNEVEN, CLOSE_CALL, FRACTIONS)
+        *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS)),
+        *(case(*t) for t in (UNEVEN, CLOSE_CALL, FRACTIONS, REPEATS)),
     ],
     edge_cases=[
         case(

@@ -34,6 +34,8 @@ CLOSE_CALL = table(
     weight=[2, 10, 1, 0, 10, 9],
     size=["medium", "medium", "large", "large", "small", "small"],
 )
+# Counted once each, the rows would give another question.
+REPEATS = table(["pass", "pass", "pass", "fail", "pass", "pass"], hours=[1, 1, 1, 5, 7, 9])
 ALIKE = table(["yes", "no", "no"], wind=["weak"] * 3, hours=[2] * 3)
 XOR = table([0, 1, 1, 0], a=[0, 0, 1, 1], b=[0, 1, 0, 1])
 XOR_AND_CONSTANT = table(

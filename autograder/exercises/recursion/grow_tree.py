@@ -14,6 +14,7 @@ from autograder.exercises.recursion.given_tables import (
     NUMBER_WINS,
     ONE_NUMBER,
     ONE_TEXT,
+    REPEATS,
     SHARED_QUESTION,
     TEXT_WINS,
     UNEVEN,
@@ -53,7 +54,8 @@ def _stops_on_mixed_only(trials: Trials) -> bool:
 
 def _stops_when_nearly_pure(trials: Trials) -> bool:
     leaves = [_mixed_leaf(trial) for trial in trials if trial.fault]
-    least_mixed = min(place.rows.entropy for place in _questions(trials))
+    # An even mix of two classes, at 1 bit, is not nearly pure.
+    least_mixed = min(1, *(place.rows.entropy for place in _questions(trials)))
     return len(leaves) > 1 and all(leaf and leaf.rows.entropy < least_mixed for leaf in leaves)
 
 
@@ -112,7 +114,7 @@ EXERCISE = Exercise(
     examples=[
         case(*table(["pass", "pass"], hours=[1, 4])),
         *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, CUT_TWICE, UNEVEN)),
-        *(case(*t) for t in (NUMBER_WINS, SHARED_QUESTION, CLOSE_CALL, FRACTIONS)),
+        *(case(*t) for t in (NUMBER_WINS, SHARED_QUESTION, CLOSE_CALL, FRACTIONS, REPEATS)),
         case(*table([0, 1, 0, 1, 0, 1], age=[1, 4, 7, 10, 13, 16])),
     ],
     edge_cases=[

@@ -1,3 +1,4 @@
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -7,7 +8,9 @@ from autograder.checking import (
     Mistake,
     Trial,
     Trials,
+    any_of,
     every_failure,
+    gives,
     only_raises,
     raises,
     same,
@@ -99,6 +102,16 @@ def _is_nested(trial: Trial) -> bool:
         return [rule for part in value for rule in rules_in(part)]
 
     return same(rules_in(trial.returned), trial.expected)
+
+
+def _appended_whole(tree: Node) -> Rules:
+    return [
+        [
+            (operator.add([describe_branch(tree, key)], conditions), label)
+            for conditions, label in _appended_whole(child)
+        ]
+        for key, child in tree.branches.items()
+    ] or [([], tree.label)]
 
 
 EXERCISE = Exercise(
@@ -252,7 +265,7 @@ EXERCISE = Exercise(
             "rules_nested",
             "The right rules are there, but not as one flat list. Every call, even on a leaf, "
             "should return a list of pairs, and a branch's pairs go into the result one by one.",
-            when=every_failure(_is_nested),
+            when=any_of(every_failure(_is_nested), gives(_appended_whole)),
         ),
         Mistake(
             "leaf_gives_bare_rule",

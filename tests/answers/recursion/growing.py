@@ -208,6 +208,7 @@ WRONG = slips(
         "y[rows])",
         "y[rows], left - 1)",
     ),
+    ("label_by_order", TREE, SECOND_LEAF, SECOND_LEAF.replace("majority", "min")),
     ("stops_at_few_rows", TREE, NONE, NONE + " or len(y) <= 2"),
     ("argument_changed", TREE, "    if entropy", "    X.index = range(len(X))\n    if entropy"),
 )

@@ -54,6 +54,14 @@ def tree_rules(tree):
 CHILDREN, BOTH_SIDES = "tree.branches.values()", "(tree.branches[False], tree.branches[True])"
 INSERT = "conditions.insert(0, describe_branch(tree, key))"
 
+BY_BRANCH = """
+def tree_rules(tree):
+    rules = []
+    for key, child in tree.branches.items():
+        below = [([describe_branch(tree, key)] + path, label) for path, label in tree_rules(child)]
+        rules += below
+    return rules or [([], tree.label)]
+"""
 RIGHT = {
     "count_leaves": [
         COUNT,
@@ -148,6 +156,7 @@ WRONG += slips(
     ("conditions_leak", COLLECTED, "path.pop()", "pass"),
     ("conditions_leak", COLLECTED, "path.pop()", "pass", "path.copy()", "path"),
     ("rules_nested", PASSED_DOWN, "extend", "append"),
+    ("rules_nested", BY_BRANCH, "rules += below", "rules.append(below)"),
     (
         "rules_nested",
         PASSED_DOWN,
