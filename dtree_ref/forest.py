@@ -139,7 +139,7 @@ def votes(
     (routes, cells), n_trees = model.read(X), len(model.trees)
     n_rows, trunks = cells.n_rows, None if out_of_bag else model.trunks_for(routes, cells)
     nodes_per_tree = len(model.trees.labels) // n_trees
-    steps = n_trees * math.log2(nodes_per_tree)
+    steps = n_trees * math.log2(nodes_per_tree) * (3 if trunks else 1)  # Lopsided trees are deep.
     if cells.values.nbytes > 4 * CHUNK_BYTES and len(model.schema.features) < NARROWED * steps:
         cells = cells.narrowed()
     # Chunks keep the rows in cache, at the cost of fetching the trees again for each.

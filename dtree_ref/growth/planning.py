@@ -22,9 +22,11 @@ FILL = 0.6
 # Reading one slot of a row costs as much as searching this many bytes of its exceptions.
 SLOT_BYTES = 24
 # About this many words, exceptions and cells make a block of sparse columns.
-SEARCHED = 200_000
+SEARCHED = 400_000
+# An exception counts as this many words: in a column of two values, and in any other.
+FLAG_WORDS, VALUE_WORDS = 4, 12
 # The most cells that a counted block should have, and the most rows.
-CELLS = 300_000
+CELLS = 120_000
 ROWS = 200_000
 # A sorted block has at least this many rows, and then fewer slots at a time.
 SORTED_ROWS = 3000
@@ -95,9 +97,10 @@ def plan_sparse(level: Level, kind: Kind, n_slots: int) -> Iterator[tuple[int, i
     n_found = level.lengths * kind.exception_share  # in each slot
     n_cells = level.n_classes * np.minimum(n_found, 1) * min(kind.width, 16)
     n_words = level.lengths * (kind.bits.shape[1] / 8)
-    before = running(n_words + (2 * n_found + n_cells / 4) * n_slots)
+    n_found *= FLAG_WORDS if kind.is_flags else VALUE_WORDS
+    before = running(n_words + (n_found + n_cells / 4) * n_slots)
     n_runs = int(before[-1] / SEARCHED) + 1
     edges = before.searchsorted(np.arange(n_runs) * (before[-1] / n_runs)).tolist()
     for first, stop in pairwise(dict.fromkeys([*edges, len(n_words)])):
-        n_parts = int((before[stop] - before[first]) / (2 * SEARCHED)) + 1
+        n_parts = int((before[stop] - before[first]) / (1.3 * SEARCHED)) + 1
         yield first, stop, -(-n_slots // n_parts)
