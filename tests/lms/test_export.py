@@ -227,3 +227,33 @@ def test_the_instructors_gradebook_is_never_written_over(graded):
     assert Path("book.csv").read_text() == "id,Entropy\n007,\n"
     name_for_copy(Path("book.csv"), LESSON).touch()
     assert name_for_copy(Path("book.csv"), LESSON).name == "book-01_entropy-2.csv"
+
+
+def test_blackboards_percentages_are_filled_only_if_they_equal_its_points(course):
+    import_scores("blackboard", {ONE: full_marks(course) / 2})
+    record_scores(course)
+    book = "Username,Entropy [Total Pts: {} Percentage] |12\n007,\n"
+    assert export_into(book.format(100))[0].endswith(b"007,50\n")
+    with pytest.raises(UserError, match="Primary Display to Score"):
+        export_into(book.format(20))
+
+
+@pytest.mark.parametrize(
+    ("heading", "mark"),
+    [
+        ("01_entropy [due: 3 March] [Total Pts: 40 Score] |3", "20"),
+        ("Entropy [Total Pts: 1,000 Score] |3", "500"),
+        ("01_entropy Points Grade <Numeric MaxPoints:12,5>", "6.25"),
+    ],
+)
+def test_the_total_is_the_lmss_own_and_a_replaced_letter_is_listed(course, heading, mark):
+    import_scores("blackboard", {ONE: full_marks(course) / 2})
+    record_scores(course)
+    filled, said = export_into(f'Username,"{heading}"\n007,B\n')
+    assert filled.endswith(f"007,{mark}\n".encode()) and f"B becomes {mark}" in said
+
+
+def test_brightspaces_calculated_columns_take_no_marks(course):
+    book = "Username,01_entropy Weighted Grade,01_entropy Scheme Symbol,End-of-Line Indicator\n"
+    with pytest.raises(UserError, match="export the gradebook again with its points"):
+        export_into(book + "#007,,,#\n")

@@ -204,3 +204,20 @@ def test_an_old_moodle_download_does_not_undo_a_newer_one(course):
         import_scores("moodle", {ONE: score})
     assert "Passed over" in import_scores("moodle", {ONE: 1})
     assert submitted(course) == {"student-one": {"entropy.ipynb": "2"}}
+
+
+def test_a_later_download_without_a_notebook_leaves_the_earlier_one(course):
+    import_files({path_in("blackboard", ONE): "first"})
+    said = import_files({path_in("blackboard", ONE, "notes.pdf", day=2): "%PDF"})
+    assert submitted(course)[ONE.username]["entropy.ipynb"] == "first"
+    assert "only notes.pdf" in said and "the earlier notebook stays" in said
+
+
+def test_plain_files_may_be_named_for_the_lab_or_be_no_notebook(course):
+    add_roster(course, CLASS)
+    import_files({"One_Student_lab1.ipynb": "1", "HW 1 - s_two.ipynb": "2", "s3.pdf": "%PDF"})
+    assert {student: [*files.values()] for student, files in submitted(course).items()} == {
+        "007": ["1"],
+        "s_two": ["2"],
+        "s3": ["%PDF"],
+    }

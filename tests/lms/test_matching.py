@@ -181,3 +181,29 @@ def test_a_late_roster_says_what_to_import_again(course):
     import_scores("canvas", dict.fromkeys(CLASS, 1))
     told = enrol_roster(course, [Student(p.username, p.first, p.last) for p in CLASS])
     assert told[-1].endswith("import again: 01_entropy.")
+
+
+def test_a_blackboard_username_that_the_roster_lacks_is_not_its_namesake(course):
+    add_roster(course, [ONE, TWIN_A])
+    assert "may be twin_a, but ids differ" in import_scores("blackboard", {ONE: 5, TWIN_B: 7})
+    record_scores(course)
+    assert scores() == {ONE.username: "5", "twin_a": "", "twin_b": "7"}
+
+
+def test_a_namesake_whom_only_the_gradebook_has_puts_the_work_in_doubt(course):
+    add_roster(course, [ONE, TWIN_A])
+    import_scores("brightspace", {ONE: 5, TWIN_B: 7})
+    record_scores(course)
+    said = check_filled(course, "brightspace", {ONE: "5", TWIN_A: "", TWIN_B: ""})
+    assert "twin_a (sender 4105)?" in said
+    import_scores("brightspace", {ONE: 5, TWIN_B: 7}, "--match", "4105=twin_b")
+    check_filled(course, "brightspace", {ONE: "5", TWIN_A: "", TWIN_B: "7"})
+
+
+def test_work_under_a_username_moves_to_a_later_rosters_number(course):
+    import_scores("blackboard", {TWO: 5, THREE: 7})
+    record_scores(course)
+    with course.gradebook() as gradebook:
+        enrol(gradebook, [Student("01", lms_id="s_two"), Student("02", email="s3@example.org")])
+    import_scores("blackboard", {TWO: 5, THREE: 7})
+    assert scores() == {"01": "5", "02": "7"}

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from dtree_ref.spreadsheet import Sheet
 
 _EXCUSED = {"ex", "excused", "exempt", "exempted", "na"}
+_UNMARKED = {"", "needsgrading", "inprogress"}
+_PERCENTAGE = re.compile(r" Percentage\] ?\|\d+$")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 
 
@@ -73,7 +75,8 @@ def fill(
         standing = with_work.get(matches.students.get(row.at, ""))
         label = f"{row.label}, which stays {old}" if old else row.label
         if row.at in matches.doubts:
-            result.skipped["doubt"].append(f"{label}: {' or '.join(matches.doubts[row.at])}?")
+            senders = (_with_sender(student, ledger) for student in matches.doubts[row.at])
+            result.skipped["doubt"].append(f"{label}: {' or '.join(senders)}?")
         elif row.at in matches.differing:
             result.skipped["differs"].append(f"{label}: {' or '.join(matches.differing[row.at])}?")
         elif squeeze(old) in _EXCUSED:
@@ -89,7 +92,7 @@ def fill(
             mark = round(max(0, standing.score) * factor, 2)
             if _number(old) != mark:
                 marks[row.at] = show_number(mark).replace(".", point)
-                if _number(old) is not None:
+                if squeeze(old) not in _UNMARKED:
                     result.changed.append(f"{row.label}: {old} becomes {marks[row.at]}")
     result.data = _with_cells(book.sheet, column, marks).encode(book.sheet.encoding)
     return result
@@ -97,6 +100,12 @@ def fill(
 
 def show_number(number: float | None) -> str:
     return "" if number is None else f"{number:z.6f}".rstrip("0").rstrip(".")
+
+
+def _with_sender(student: str, ledger: Ledger) -> str:
+    """With what `--match` calls their sender, unless the id shows it."""
+    key = ledger[student].key if student in ledger else ""
+    return student if key in student else f"{student} (sender {key})"
 
 
 def _check_zeros(
@@ -120,6 +129,11 @@ def _out_of(book: Gradebook, column: int, is_needed: bool) -> float | None:
         raise UserError(
             f"{book.sheet.name} says that {book.sheet.header[column]!r} is out of {stated!r}, "
             "which is not a number. Choose another with --column, or add --no-scale."
+        )
+    if is_needed and _number(stated) != 100 and _PERCENTAGE.search(book.sheet.header[column]):
+        raise UserError(
+            f"{book.sheet.header[column]!r} shows percentages, so Blackboard may not take a mark "
+            "as points. Set the column's Primary Display to Score, and export the gradebook again."
         )
     return _number(stated)
 

@@ -28,6 +28,10 @@ _HEADINGS = {
     PLAIN: re.compile(r"(?:[^:]+: )?(?P<title>.*) \(Real\)"),
 }
 _MAXIMUM = re.compile(r"(?:\[[^\[\]:]*:\D*|Max ?Points: ?)(\d[\d.,]*)", re.IGNORECASE)
+_CALCULATED = re.compile(
+    r"(Current|Final|Override) (Score|Points|Grade)|Numerator|Denominator|"
+    r"Weighted Grade|Scheme Symbol"
+)
 _FILLER = {"lesson", "lab", "homework", "hw", "assignment", "notebook", "week", "exercise"}
 
 
@@ -104,11 +108,10 @@ def find_column(book: Gradebook, lesson: str, asked: str = "") -> int:
     if len(found) == 1:
         return found[0]
     problem = "several columns" if found else "no column"
-    choices = ", ".join(repr(header[at]) for at in found or titles) or "add one in the LMS first"
-    raise UserError(
-        f"{book.sheet.name} has {problem} for {asked or lesson!r}. "
-        f"Name one with --column: {choices}."
-    )
+    advice = "Add one in the LMS, and export the gradebook again with its points"
+    if choices := ", ".join(repr(header[at]) for at in found or titles):
+        advice = f"Name one with --column: {choices}"
+    raise UserError(f"{book.sheet.name} has {problem} for {asked or lesson!r}. {advice}.")
 
 
 def points_possible(book: Gradebook, column: int) -> str:
@@ -121,8 +124,9 @@ def points_possible(book: Gradebook, column: int) -> str:
     for row in (sheet.rows[at] for at in sheet.body):
         if any(text.strip().casefold() == "points possible" for text in row):
             return cell(row, column)
-    stated = _MAXIMUM.search(sheet.header[column])
-    return stated[1] if stated else ""
+    # The LMS's part of a heading comes last. It pads no decimals, so 1,000 is a thousand.
+    stated = "".join(_MAXIMUM.findall(sheet.header[column])[-1:])
+    return stated.replace(",", "") if re.fullmatch(r"\d,\d\d0", stated) else stated
 
 
 def _is_header(row: list[str]) -> bool:
@@ -194,20 +198,14 @@ def _titles(book: Gradebook) -> dict[int, str]:
         for at, heading in enumerate(header)
         if pattern and (match := pattern.fullmatch(heading))
     }
-    others = find_columns(header, _NOT_FOR_MARKS)
+    others, is_lms = find_columns(header, _NOT_FOR_MARKS), decorated or book.lms == BRIGHTSPACE
     # A heading that the instructor added by hand has no decoration. Nor have the totals.
     added = {
         at: heading
         for at, heading in enumerate(header)
-        if heading and at not in others and not (decorated and _is_total(heading))
+        if heading and at not in others and not (is_lms and _CALCULATED.search(heading))
     }
     return added | decorated
-
-
-def _is_total(heading: str) -> bool:
-    return bool(
-        re.search(r"(Current|Final|Override) (Score|Points|Grade)|Numerator|Denominator", heading)
-    )
 
 
 def _terms(text: str) -> list[str]:

@@ -219,6 +219,13 @@ def _receive(
     entry = replace(entry, stamp=stamp_text(time_of(entry, result.zone)))
     if exists and _is_older(entry, earlier, current_stamp(course, lesson, student)):
         return "older"
+    if (
+        exists
+        and not _has_notebook(files)
+        and _has_notebook(course.submission(lesson, student).files)
+    ):
+        attempt.notes.append("the earlier notebook stays")
+        return "not imported"
     if entry.stamp:
         files[TIMESTAMP_FILE] = entry.stamp.encode()
     is_there = exists and course.submission(lesson, student).files == files
@@ -252,6 +259,10 @@ def _read_files(attempt: Attempt) -> dict[str, bytes]:
         return files
     if any(map(is_notebook, attempt.files)):
         return {}
-    if files and not any(looks_like_notebook(name, data) for name, data in files.items()):
+    if files and not _has_notebook(files):
         attempt.notes.append(f"handed in no notebook, only {', '.join(files)}")
     return files
+
+
+def _has_notebook(files: Mapping[str, bytes]) -> bool:
+    return any(is_notebook(name) or looks_like_notebook(name, data) for name, data in files.items())

@@ -64,10 +64,12 @@ def match_senders(
         claimed = Counter(claims.values())
         ids |= {k: s for k, s in claims.items() if claimed[s] == 1 and course.take(s)}
     namesakes = Counter(key for sender in senders for key in sender_names(sender.name))
+    by_username = course.knows_usernames(senders)
 
     def match(sender: Upload) -> Match:
         if sender.key not in ids:
-            return course.by_name(sender, any(namesakes[k] > 1 for k in sender_names(sender.name)))
+            has_namesake = any(namesakes[key] > 1 for key in sender_names(sender.name))
+            return course.by_name(sender, has_namesake, by_username)
         is_chosen = sender.key in chosen or (sender.key, ids[sender.key]) in course.chosen
         return replace(course.known(ids[sender.key], sender), chosen=is_chosen)
 
@@ -125,9 +127,7 @@ class _Class:
     def by_id(self, sender: Upload) -> str | None:
         key = sender.key.casefold()
         if self.lms in (BLACKBOARD, PLAIN):
-            if key in self.spelling:
-                return self.spelling[key]
-            found = look_up(self.usernames, [key]) or look_up(self.mailboxes, [key])
+            found = self._with_username(key)
         elif self.lms == CANVAS:
             fitting = [self.students[student] for student in look_up(self.usernames, [key])]
             # A roster's own numbers may coincide with Canvas's, so there the name must fit too.
@@ -138,17 +138,32 @@ class _Class:
             found = look_up(self.usernames, _NUMBER_IN_NAME.findall(sender.name.casefold()))
         return found.pop() if len(found) == 1 else None
 
-    def by_name(self, sender: Upload, has_namesake: bool) -> Match:
+    def knows_usernames(self, senders: list[Upload]) -> bool:
+        """Whether the roster has Blackboard's usernames, so that another one is another person."""
+        keys = {key.casefold() for key in (*self.seen, *(sender.key for sender in senders))}
+        known = [key for key in keys if self._with_username(key)]
+        return self.lms == BLACKBOARD and len(known) >= len(keys) / 2
+
+    def _with_username(self, key: str) -> set[str]:
+        own = {self.spelling[key]} if key in self.spelling else set()
+        if any(student not in self.made_up or self.students[student].email for student in own):
+            return own
+        # An id that was made up from the username gives way to a roster that came later.
+        found = look_up(self.usernames, [key]) - own or look_up(self.mailboxes, [key])
+        return found if len(found) == 1 else own or found
+
+    def by_name(self, sender: Upload, has_namesake: bool, by_username: bool) -> Match:
         own = self.seen.get(sender.key, "")
         found = look_up(self.names, sender_names(sender.name)) - {own}
         if len(found) == 1 and not has_namesake and not (own and found <= self.made_up):
             student = self.students[min(found)]
-            is_someone_else = self.lms == CANVAS and student.lms_id.isdigit()
+            is_someone_else = by_username or (self.lms == CANVAS and student.lms_id.isdigit())
             if not is_someone_else and student.id not in self.has_a_key and self.take(student.id):
                 return self.known(student.id, sender)
         doubt = _STRANGER if self.has_roster else ""
         if on_roster := tuple(sorted(found - self.made_up)):
-            doubt = f"may be {' or '.join(on_roster)}, but the name is not theirs alone"
+            why = "the name is not theirs alone" if has_namesake or len(found) > 1 else "ids differ"
+            doubt = f"may be {' or '.join(on_roster)}, but {why}"
         if own and self.take(own):
             return Match(Student(own), provisional=True, doubt=doubt, candidates=on_roster)
         new_id = self._new_id(sender, is_unique=not found and not has_namesake)

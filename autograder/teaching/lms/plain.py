@@ -12,6 +12,8 @@ from autograder.teaching.sheets import squeeze
 
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$|-Copy\d+$")
 _CODE = re.compile(r"\D\d|\d{3}")
+_LAB = r"(?:lab|hw|homework|assignment|lesson)[ _-]?\d\d?"
+_TASK = re.compile(rf"^{_LAB}[ _-]+|[ _-]+{_LAB}$", re.IGNORECASE)
 _NO_NAME = re.compile(
     r"untitled\d*|copy|copyof|final|solved|mylessons|submitted|class|"
     r"(solution|submission|notebook|download|handin)s?|"
@@ -33,7 +35,9 @@ def read_plain(
         if member.parts[: len(wrapper)] != wrapper or len(member.parts) == len(wrapper):
             continue
         *folders, filename = member.parts[len(wrapper) :]
-        places = [*folders, _stem(filename)] if _is_work(member) else folders
+        stem = _stem(filename) if _is_work(member) else filename.rpartition(".")[0]
+        is_named = _is_work(member) or (not folders and owner(stem).casefold() in known)
+        places = [*folders, stem] if is_named else folders
         if names := list(filter(None, map(owner, places))):
             key = next((name for name in names if name.casefold() in known), names[0])
             uploads.append(Upload(member, key, key, filename, ""))
@@ -61,6 +65,8 @@ def _owner(name: str, title: re.Pattern[str], known: Collection[str]) -> str:
     ids = [w for w in re.split(r"[ _-]+", rest) if w.casefold() in known and _CODE.search(w)]
     if len(ids) == 1 and rest.casefold() not in known:
         return ids[0]
+    if rest.casefold() not in known:
+        rest = _TASK.sub("", rest)
     return "" if _NO_NAME.fullmatch(squeeze(rest)) else rest
 
 

@@ -48,11 +48,14 @@ def match_people(
     keys = keys if book.lms in (CANVAS, MOODLE, BLACKBOARD) else {}
     by_key = {key.casefold(): student for student, key in keys.items()}
     others = [student for student in students if student.id in with_work and student.id not in keys]
-    by_id, by_username = index(others, lambda s: {s.id.casefold()}), index(others, usernames)
+    people = {(row.key, row.ids, row.name) for row in book.rows}
+    namesakes = Counter(key for _, _, name in people for key in name_keys(name))
+    # The gradebook may have a namesake whom the roster lacked when the work was matched.
+    sure = [s for s in others if not any(namesakes[k] > 1 for k in _sent_as(ledger.get(s.id)))]
+    by_id, by_username = index(sure, lambda s: {s.id.casefold()}), index(sure, usernames)
     by_canvas_id = index(others, lambda s: {s.lms_id or s.id} if book.lms == CANVAS else set())
     by_name = index(students, lambda student: _names(student, ledger.get(student.id)))
     names = {student.id: name_keys(student.name) for student in students}
-    namesakes = Counter(key for row in book.rows for key in name_keys(row.name))
 
     def keyed(row: Row) -> set[str]:
         student = by_key.get(row.key.casefold())
@@ -104,6 +107,12 @@ def _pair(rows: list[Row], candidates: Callable[[Row], set[str]], result: RowMat
 
 def _names(student: Student, entry: Entry | None) -> set[str]:
     return name_keys(student.name) | (sender_names(entry.name) if entry else set())
+
+
+def _sent_as(entry: Entry | None) -> set[str]:
+    """The sender's name, if nothing else said whose work it is."""
+    by_name = entry and not entry.chosen and entry.lms not in (CANVAS, BLACKBOARD)
+    return name_keys(entry.name) if entry and by_name else set()
 
 
 def _is_same_person(book: Gradebook, row: Row, entry: Entry) -> bool:
