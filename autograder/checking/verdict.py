@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+# In place of a mistake's id: this copy of the exercise cannot tell whether the result is right.
+UNDECIDED = "judged_after_hand_in"
+
 
 class Status(StrEnum):
     NOT_ATTEMPTED = "not_attempted"

@@ -128,7 +128,7 @@ def _interruptions(done: Done, has_errors: bool) -> list[str]:
     for step, reply in done:
         if reply.stopped and not step.is_graded:
             line = parse(step.python).statements[step.statement].text.partition("\n")[0][:60]
-            notes.append(f"The line `{line}` {STOPPED[reply.stopped]}. The rest ran without it.")
+            notes.append(f"The line {line!r} {STOPPED[reply.stopped]}. The rest ran without it.")
         if has_errors and (missing := _NO_MODULE.match(reply.error)):
             notes.append(f"It imports {missing[1]}, which is not installed here or handed in.")
         if reply.fault:

@@ -230,17 +230,23 @@ def _text(stub: Placed, cells: list[Placed]) -> list[Placed]:
 def _offer_stray_text(rebuilt: Rebuilt, master: Master) -> None:
     """A blank written answer may be elsewhere, so a person sees the student's other sentences.
 
-    If its cell is still there, those above the exercise before it are only notes.
+    If its cell is still there, only those close to it count. The rest are notes.
     """
     for blank in rebuilt.answers:
         if blank.is_code or blank.is_attempt or not (blank.slot and blank.slot.points):
             continue
-        above = rebuilt.cells[: rebuilt.cells.index(blank)] if blank.theirs else []
-        start = max((at for at, c in enumerate(above) if c.slot and c.slot.points), default=0)
-        strays = [c.source for c in rebuilt.cells[start:] if _has_own_sentence(c, master)]
-        if strays:
+        cells = _close_to(blank, rebuilt.cells) if blank.theirs else rebuilt.cells
+        if strays := [cell.source for cell in cells if _has_own_sentence(cell, master)]:
             blank.source, blank.theirs = "\n\n".join(strays), True
             rebuilt.note("strays", blank.slot.id)
+
+
+def _close_to(answer: Placed, cells: list[Placed]) -> list[Placed]:
+    """From the graded cell above it to the second of the master's cells below it."""
+    here = cells.index(answer)
+    graded = [at for at, cell in enumerate(cells[:here]) if cell.slot and cell.slot.points]
+    below = [at for at, cell in enumerate(cells) if at > here and cell.slot]
+    return cells[max(graded, default=0) : min(below[1:], default=None)]
 
 
 def _has_own_sentence(cell: Placed, master: Master) -> bool:

@@ -22,6 +22,7 @@ import cloudpickle
 
 from autograder.checking import Case, Exercise, Fault, Mistake, Question, cases_of, same
 from autograder.checking.running import outcome_of
+from autograder.checking.verdict import UNDECIDED
 
 _PUBLIC = {"autograder", "dtree_ref", "numpy", "pandas", "scipy", "sklearn"}
 _PYTHON = sys.version_info[:2]
@@ -33,7 +34,7 @@ from autograder.grading.sealing import unseal
 globals().update(unseal({packed!r}))
 '''
 _UNDECIDED = Mistake(
-    "judged_after_hand_in",
+    UNDECIDED,
     "Your results are of the right kind. This exercise has several right results, and only one "
     "is stored here, so yours may be right too. It is judged in full after you hand in.",
 )
@@ -46,9 +47,11 @@ def for_students(items: Iterable[Item]) -> bytes:
 
 
 def for_sandbox(items: Iterable[Item]) -> bytes:
-    """Enough to run an answer, and nothing to judge it by."""
+    """Enough to run an answer, with the right helpers that keep one mistake to one exercise."""
     return _file(
-        _bare(item) if isinstance(item, Exercise) else Question(item.name, "", "", {}, "")
+        replace(_bare(item), uses=item.uses)
+        if isinstance(item, Exercise)
+        else Question(item.name, "", "", {}, "")
         for item in items
     )
 
@@ -125,7 +128,7 @@ def _with_results(exercise: Exercise) -> Exercise:
 def _undecided(args: tuple[Any, ...], returned: Any, expected: Any) -> Fault | None:
     if same(returned, expected):
         return None
-    return Fault(expected="this, or another right result", causes=frozenset({_UNDECIDED.id}))
+    return Fault(expected="this, or another right result", causes=frozenset({UNDECIDED}))
 
 
 class _Stored:

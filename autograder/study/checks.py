@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.checking import Exercise, Question, Status, Verdict, cases_of, judge, run
+from autograder.checking.verdict import UNDECIDED
 from autograder.checking.wording import paragraphs
 from autograder.exercises import UnknownExercise, find
 from autograder.study.guarding import guard_if_runaway, unguarded
@@ -47,6 +48,9 @@ def check(name: str) -> float | None:
         return _report_our_fault(item.name, fault, grading)
     if verdict.status is Status.RIGHT:
         print(f"✓ {verdict.message}")
+        return None
+    if verdict.mistake == UNDECIDED and not grading:
+        print(paragraphs(f"{item.name}: not judged here.", verdict.advice))
         return None
     if grading and verdict.credit and (points := _points_of(item.name)):
         print(verdict.message)

@@ -92,8 +92,8 @@ def retyped():
     return v4.new_notebook(cells=[v4.new_code_cell(right("entropy"))])
 
 
-@pytest.mark.parametrize("notebook", [solved, lambda: without(solved(), written_id()), retyped])
-def test_a_written_answer_far_from_its_cell_reaches_a_person(notebook):
+@pytest.mark.parametrize("notebook", [lambda: without(solved(), written_id()), retyped])
+def test_a_written_answer_whose_cell_is_gone_reaches_a_person(notebook):
     result = grade(adding(notebook(), v4.new_markdown_cell(SENTENCE)))
     assert mark(result, written_id()).credit is None
     assert mark(result, written_id()).answer == SENTENCE
@@ -104,7 +104,8 @@ def test_a_written_answer_far_from_its_cell_reaches_a_person(notebook):
 
 @pytest.mark.parametrize("form", ["# {}", '"""{}"""', 'print("{}")', "{}"])
 def test_a_written_answer_in_a_code_cell_reaches_a_person(form):
-    assert SENTENCE in mark(grade(adding(solved(), form.format(SENTENCE))), written_id()).answer
+    notebook = adding(solved(), form.format(SENTENCE), after=written_id())
+    assert SENTENCE in mark(grade(notebook), written_id()).answer
 
 
 def test_words_added_to_the_lessons_text_reach_a_person_but_an_older_wording_does_not():
@@ -134,9 +135,11 @@ def test_the_work_is_found_among_more_notebooks_than_the_limit():
     assert lost(grade(Submission({**files, "work.ipynb": saved(solved())}))) == {}
 
 
-def test_notes_above_an_untouched_written_answer_are_not_taken_for_it():
+def test_notes_far_from_an_untouched_written_answer_are_not_taken_for_it():
     notebook = adding(solved(), v4.new_markdown_cell(SENTENCE), before="entropy")
-    assert mark(grade(adding(notebook, v4.new_markdown_cell("The end"))), written_id()).credit == 0
+    cell_with_notes = next(cell for cell in notebook.cells if "My notes" in cell.source[:20])
+    cell_with_notes.source += f"\n\n{SENTENCE}"
+    assert mark(grade(adding(notebook, v4.new_markdown_cell(SENTENCE))), written_id()).credit == 0
 
 
 @pytest.mark.parametrize("folder", ["", "week 1/work/"])
@@ -170,7 +173,7 @@ def test_a_missing_package_that_may_have_cost_marks_is_named():
 
 
 def test_a_stopped_line_is_quoted():
-    assert "`os._exit(0)` ended" in grade(adding(solved(), "import os\nos._exit(0)")).repairs[0]
+    assert "'os._exit(0)' ended" in grade(adding(solved(), "import os\nos._exit(0)")).repairs[0]
 
 
 def test_files_that_may_hold_the_work_are_named():

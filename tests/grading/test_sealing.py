@@ -112,7 +112,6 @@ def test_a_students_check_passes_a_right_answer(checked, capsys, name):
     [
         ("triple", "triple = lambda n: 2 * n", r"expected  6\s+That is twice"),
         ("triple", "triple = lambda n: 3 * abs(n)", "nearly"),
-        ("factor", ANSWERS["factor"], r"may\s+be\s+right\s+too"),
         ("median", "from statistics import median", "yours to write"),
         ("q_own", "q_own = 1", "Count again"),
     ],
@@ -120,6 +119,11 @@ def test_a_students_check_passes_a_right_answer(checked, capsys, name):
 def test_a_students_check_explains_any_other_answer(checked, name, source, words):
     with pytest.raises(CheckFailed, match=words):
         checked(name, source)
+
+
+def test_a_result_that_may_be_right_is_neither_failed_nor_called_right(checked, capsys):
+    checked("factor", ANSWERS["factor"])
+    assert capsys.readouterr().out.startswith("factor: not judged here.")
 
 
 def test_hints_are_released(checked, capsys):
@@ -137,6 +141,11 @@ def test_the_class_is_graded_by_the_whole_declaration(extended):
     }
     result = graded(extended, **changes)
     assert [mark(result, name).credit for name in changes] == [0.5, 0, 0]
+
+
+def test_a_wrong_answer_does_not_cost_the_one_that_uses_it(extended):
+    result = graded(extended, triple="triple = lambda n: 2 * n")
+    assert (mark(result, "triple").credit, mark(result, "nine").credit) == (0, 1)
 
 
 def test_a_submission_finds_no_answers_in_its_folder(extended):
