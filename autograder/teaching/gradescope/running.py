@@ -20,8 +20,7 @@ _NOT_GRADED = "NOT GRADED"
 def results_of(submission: Submission, bundle: Bundle) -> Json:
     """UserError means that the grader is at fault, and the student must not be given a mark.
 
-    What awaits a person has no score. If nothing else earned a point there is no total either,
-    which Gradescope takes for an error and not for a mark.
+    Gradescope requires a total, but not a score for each test. What awaits a person has none.
     """
     parts = share_out(submission, bundle.masters).items()
     results = [grade_notebook(work, master, bundle.seed, bundle.sandbox) for master, work in parts]
@@ -34,15 +33,12 @@ def results_of(submission: Submission, bundle: Bundle) -> Json:
     tested = [mark for mark in marks if mark.kind != "written"]
     tests = [_unscored("Your notebook", cause) for cause in failures]
     tests += [_test(mark, bundle.visibility) for mark in tested]
-    unscored = [test for test in tests if "score" not in test]
-    for test in unscored:
-        print(f"{test['name']}. {test['output']}")  # Gradescope's error may hide the tests
-    is_whole, total = not unscored, sum(mark.score or 0.0 for mark in tested)
-    notes = [] if is_whole else [f"{_NOT_GRADED}: you have no mark yet. See below."]
+    is_whole = all("score" in test for test in tests)
+    notes = [] if is_whole else [f"{_NOT_GRADED}: this score is not your mark. See below."]
     if any(mark.kind == "written" and mark.credit is None for mark in marks):
         notes.append("Your instructor marks written answers, so they are not in this score.")
     return {
-        **({"score": total} if is_whole or total else {}),
+        "score": sum(mark.score or 0.0 for mark in tested),
         "output": "\n".join(notes),
         "output_format": "text",
         "visibility": bundle.visibility if is_whole else "visible",
