@@ -1,7 +1,7 @@
 """What each release stored still opens. Never edit a zip here: mend the code, or migrate.
 
-A zip holds a graded course, a learner's solved lessons (model-written), and saved models with
-their predictions for the penguins.
+A zip holds a graded course, a learner's solved lessons (model-written), an instructor's exercises
+as students fetch them, and saved models with their predictions for the penguins.
 """
 
 import ast
@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from autograder import CheckFailed, check
 from autograder.study.progress import progress_in
 from autograder.teaching.coordinator import grade_class
 from autograder.teaching.course import open_course
@@ -63,6 +64,14 @@ def test_all_that_a_learners_lessons_import_is_still_there(stored):
         if isinstance(node, ast.Import | ast.ImportFrom):
             exec(ast.unparse(node), names)
     assert {"check", "draw_tree"} <= names.keys()
+
+
+def test_fetched_exercises_of_an_instructors_still_check(stored, monkeypatch, capsys):
+    monkeypatch.chdir(stored / "fetched")
+    exec("triple, q_own = lambda n: 3 * n, 4321\ncheck('triple'), check('q_own')", {"check": check})
+    assert capsys.readouterr().out.count("✓") == 2
+    with pytest.raises(CheckFailed, match="That is twice"):
+        exec("triple = lambda n: 2 * n\ncheck('triple')", {"check": check})
 
 
 def test_saved_models_predict_the_same(stored):
