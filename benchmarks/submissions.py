@@ -14,8 +14,6 @@ from tests.masters import cell_named, master
 
 WRONG_SHARE = 0.2
 BLANK_SHARE = 0.05
-# Its trees lead back to themselves, so an illustration can hang, and stock then gives no marks.
-_LEFT_OUT = "branches_shared"
 _SCRATCH = ("print(2 / 3)", "help(sorted)", "[n * n for n in range(5)]")
 
 
@@ -49,11 +47,7 @@ def _answer(lesson: str, name: str, released: NotebookNode, rng: random.Random) 
     is_wrong = luck < BLANK_SHARE + WRONG_SHARE
     if isinstance(item, Question):
         return f"{name} = {rng.choice([*item.wrong] or [-1]) if is_wrong else item.right!r}"
-    wrong = [
-        source
-        for exercise, mistake, source in wrong_answers(lesson)
-        if exercise == name and mistake != _LEFT_OUT
-    ]
+    wrong = [source for exercise, _, source in wrong_answers(lesson) if exercise == name]
     return rng.choice(wrong if is_wrong and wrong else right_answers(lesson)[name])
 
 
