@@ -26,7 +26,7 @@ SEARCHED = 400_000
 # An exception counts as this many words: in a column of two values, and in any other.
 FLAG_WORDS, VALUE_WORDS = 4, 12
 # The most cells that a counted block should have, and the most rows.
-CELLS = 120_000
+CELLS = 300_000
 ROWS = 200_000
 # A sorted block has at least this many rows, and then fewer slots at a time.
 SORTED_ROWS = 3000
@@ -75,16 +75,17 @@ def plan_dense(
     Nodes come with the most classes first, then the most rows.
     """
     starts, first = starts_of(lengths), 0
+    n_cells = min(CELLS, CELLS // 3 + int(starts[-1]))  # A small table should take little memory.
 
     def stop_within(n_rows: int) -> int:
         return max(first + 1, int(starts.searchsorted(starts[first] + n_rows, "right")) - 1)
 
     while first < len(lengths):
         classes = int(n_classes[first])
-        stop = min(stop_within(ROWS), first + max(1, CELLS // (classes * width * n_slots)))
+        stop = min(stop_within(ROWS), first + max(1, n_cells // (classes * width * n_slots)))
         rows_each = int(starts[stop] - starts[first]) / (stop - first)
         if counted := pays_to_count(width, classes, rows_each):
-            step = CELLS // (classes * width * (stop - first))
+            step = n_cells // (classes * width * (stop - first))
         else:
             stop = stop_within(max(SORTED_ROWS, KEYS // n_slots))
             step = round(KEYS / int(starts[stop] - starts[first]))

@@ -86,7 +86,7 @@ def final_stops(
         features = routes.features.take(nodes)
         while np.count_nonzero(going := features >= 0) > enough:
             nodes = _step(routes, thresholds, cells, nodes, features, offsets)
-            features = routes.features.take(nodes, mode="wrap")
+            features = routes.features.take(nodes)
         ends[walks] = nodes
         kept = going.nonzero()[0]
         walks, nodes, offsets = walks.take(kept), nodes.take(kept), offsets.take(kept)
@@ -104,11 +104,11 @@ def _step(
     if cells.step != 1:
         features *= cells.step
     features += offsets
-    values = cells.values.take(features, mode="wrap")  # This mode is a fifth faster.
-    high = values >= thresholds.take(nodes, mode="wrap")
+    values = cells.values.take(features)
+    high = values >= thresholds.take(nodes)
     if cells.has_blanks:
         high |= np.isnan(values) & routes.blanks_high.take(nodes)
-    following = routes.firsts.take(nodes, mode="wrap")
+    following = routes.firsts.take(nodes)
     following += high
     if (jumps := routes.jumps) is None:
         return following

@@ -10,9 +10,6 @@ from dtree_ref.growth.kinds import Kind
 from dtree_ref.growth.level import Level
 from dtree_ref.growth.runs import add_at, nonzero, read_cells, up_to
 
-# From this many exceptions in a word, it is faster to look at all of its bits.
-CROWDED = 3
-
 
 def find_exceptions(
     level: Level, columns: np.ndarray, kind: Kind
@@ -29,14 +26,9 @@ def find_exceptions(
     pair_of[bits] = asked * n_nodes if n_askers == 1 else asked
     words &= masks.repeat(len(words) if n_askers == 1 else level.lengths, axis=0)
 
-    if kind.exception_share * len(asked) > CROWDED * masks.size:
-        width = kind.ranks.shape[1]
-        flags = np.unpackbits(words.view(np.uint8), axis=1, count=width, bitorder="little")
-        found = nonzero(flags.view(bool).ravel())
-    else:
-        width, found = span, _peel_bits(words.ravel())
-    places = found // width
-    found -= places * width
+    found = _peel_bits(words.ravel())
+    places = found // span
+    found -= places * span
     nodes = up_to(n_nodes).repeat(level.lengths).take(places)
     pairs = pair_of.take(found) + nodes if n_askers == 1 else pair_of.take(found + nodes * span)
     return level.items.take(places), nodes, pairs

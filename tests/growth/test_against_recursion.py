@@ -18,7 +18,6 @@ from dtree_ref.growth import (
     ranking,
     routes,
     runs,
-    sparse,
     sweeping,
     table,
     trunks,
@@ -66,7 +65,6 @@ PATHS = {
         (planning, "SMALL_JOB", 0),
         (kinds, "MOSTLY", 0),
         (kinds, "MANY", 1),
-        (sparse, "CROWDED", 0),
         (table, "PATTERNS_PER_ROW", 1e30),
     ],
     "sparse_and_sorted_in_pieces": [
@@ -75,7 +73,6 @@ PATHS = {
         (planning, "SEARCHED", 150),
         (kinds, "MOSTLY", 0),
         (kinds, "MANY", 1),
-        (sparse, "CROWDED", 64),
         (sweeping, "FEW_CLASSES", 2),
         (table, "LOPSIDED", 0),
         (choosing, "SMALL_NODE", 5),
