@@ -10,6 +10,8 @@ from dtree_ref.spreadsheet import SpreadsheetError
 
 # These stand for a blank among numbers. Among words, they are categories like any other.
 NO_NUMBER = {"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "?", "-", "–", "—", "."}
+# Excel translates #N/A.
+NO_NUMBER |= {"#nv", "#n/b", "#n/d", "#n/d!", "#i/t", "#н/д", "#saknas!", "#puuttuu!"}
 
 _SPACES = " \u00a0\u202f\u2009"
 _AS_ASCII = str.maketrans("０１２３４５６７８９．，－＋％−", "0123456789.,-+%-")
@@ -17,6 +19,8 @@ _DRESSED = re.compile(
     rf"(?P<sign>[-+]?)[$€£¥₹]?[{_SPACES}]?(?P<inner_sign>-?)(?P<digits>[\d.,].*?)"
     rf"[{_SPACES}]?(?P<unit>[$€£¥₹%]?)(?P<last_sign>-?)"
 )
+_NO_MONEY = re.compile(r"[$€£¥₹]\s*-|-\s*[$€£¥₹]")  # Zero, in Excel's accounting format.
+_WITH_UNIT = re.compile(r"-?\d[\d.,' ]* \D{1,4}|\D{1,4} -?\d[\d.,' ]*[.,]\d\d")
 _DATE = re.compile(r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/. ])(\d\d?|[A-Za-z]{3,9})\3\d{2,4})\b.*")
 
 
@@ -45,6 +49,8 @@ def parse_number(cell: str, decimal: str) -> float | None:
     if cell.lower() in ("inf", "+inf", "-inf"):
         return float(cell)
     cell = cell.translate(_AS_ASCII)
+    if _NO_MONEY.fullmatch(cell):
+        return 0.0
     bracketed = cell.startswith("(") and cell.endswith(")")
     parts = _DRESSED.fullmatch(cell[1:-1] if bracketed else cell)
     if not parts or not _DIGITS[decimal].fullmatch(parts["digits"]):
@@ -76,6 +82,9 @@ class TextColumn:
 
 def number_readings(column: TextColumn) -> dict[str, np.ndarray]:
     """The column's distinct cells as numbers, for each decimal mark that can read them all."""
+    long = [cell for cell in column.cells if len(cell) > 15 and cell.isdecimal()]
+    if len(set(map(float, long))) < len(long):
+        return {}  # Codes, such as card numbers, that floats could not tell apart.
     readings = {}
     for decimal in ".,":
         numbers = []
@@ -143,7 +152,7 @@ def doubt_about(column: TextColumn) -> str | None:
     """Why a column that was read as categories may not have been meant as that."""
     cells = [cell for cell in column.cells if cell.lower() not in NO_NUMBER]
     words = [cell for cell in cells if all(parse_number(cell, mark) is None for mark in ".,")]
-    if words and 2 * len(words) < len(cells):
+    if words and 2 * len(words) <= len(cells):
         return (
             f"{column.place(words[0])}: {words[0]!r} is not read as a number, so the whole column "
             "is read as categories. If it should hold numbers, correct or empty that cell."
@@ -152,6 +161,11 @@ def doubt_about(column: TextColumn) -> str | None:
         return (
             f"{column.place(cells[0])}: dates such as {cells[0]} are read as categories. To ask "
             "about earlier and later, replace them with numbers, such as the year."
+        )
+    if cells and all(map(_WITH_UNIT.fullmatch, cells)):
+        return (
+            f"{column.place(cells[0])}: amounts such as {cells[0]} are read as categories. To ask "
+            "about more and less, remove the unit, or format the cells as plain numbers."
         )
     spelling: dict[str, str] = {}
     for cell in cells:

@@ -36,6 +36,12 @@ def as_frame(X: Any) -> pd.DataFrame:
     return X
 
 
+def require_frame(X: Any) -> None:
+    """Refuse anything but a DataFrame, where the answer is given in the columns' names."""
+    if not isinstance(X, pd.DataFrame):
+        raise TypeError(f"X must be a table: a DataFrame, not {type(X).__name__}.")
+
+
 def _frame_from(X: Any) -> pd.DataFrame:
     is_list = isinstance(X, list | tuple)
     if type(X).__module__.startswith("scipy.sparse"):

@@ -60,7 +60,9 @@ def _decimal_mark(column: TextColumn, shown: set[str], separator: str) -> str | 
 
 
 def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell.strip()).replace("\r\n", "\n")
+    """A cell without the differences that a spreadsheet does not show."""
+    cell = unicodedata.normalize("NFC", cell.strip()).replace("\r\n", "\n")
+    return cell.replace("\u00a0", " ").replace("\u202f", " ")
 
 
 def _text_columns(sheet: Sheet) -> list[TextColumn]:

@@ -22,6 +22,8 @@ from dtree_ref.walking import count_leaves, tree_depth
 # A text column names the rows if it has this many values, and they are this share of its cells.
 FEWEST_NAMES = 8
 NAME_SHARE = 0.9
+# With under this share of words among its values, a text column was probably meant as numbers.
+WORD_SHARE = 0.2
 
 
 class _Classifier(ClassifierMixin, BaseEstimator):
@@ -44,6 +46,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):
             )
         table = encode(frame, y := _one_column(y))
         _refuse_continuous(table.schema.classes)
+        _warn_of_words_among_numbers(table)
         self.ignored_features_ = _row_names(table)
         if self.ignored_features_:
             warnings.warn(
@@ -66,7 +69,9 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         if frame.columns.equals(self._columns):
             return frame
         validate_data(self, frame, reset=False, skip_check_array=True)
-        if set(frame.columns) == set(self._columns):
+        numbered = pd.RangeIndex(len(self._columns))
+        has_names = not (frame.columns.equals(numbered) or self._columns.equals(numbered))
+        if has_names or set(frame.columns) == set(self._columns):
             return frame
         return frame.set_axis(self._columns, axis=1)  # One side has no names: match by position.
 
@@ -222,7 +227,7 @@ def _one_column(y: Any) -> Any:
     """y as it is, so that its labels keep their types, unless it is a table of one column."""
     if isinstance(y, pd.Series) or (isinstance(y, list | tuple) and np.ndim(y[:1]) == 1):
         return y
-    labels = np.asarray(y)
+    labels = np.array(y.tolist(), dtype=object) if np.ma.is_masked(y) else np.asarray(y)
     return labels if labels.ndim == 1 else column_or_1d(labels, warn=True)
 
 
@@ -235,6 +240,21 @@ def _refuse_continuous(classes: np.ndarray) -> None:
             f"Unknown label type: continuous. y has the value {classes[odd][0]}, but a classifier "
             "needs classes. Group the numbers into classes, or pass y.astype(str)."
         )
+
+
+def _warn_of_words_among_numbers(table: Table) -> None:
+    """One "?" in a file makes pandas read a whole column of numbers as text."""
+    for feature, values in zip(table.schema.features, table.schema.categories, strict=True):
+        if values is not None and len(values) > FEWEST_NAMES:
+            texts = np.fromiter(map(str, values[:-1]), dtype=object)  # The last is the blank.
+            is_word = pd.isna(pd.to_numeric(texts, errors="coerce"))
+            if 0 < is_word.mean() < WORD_SHARE:
+                warnings.warn(
+                    f"Column {feature!r} holds {values[is_word.argmax()]!r} among its numbers, so "
+                    "each number is a category of its own. To ask about more and less, pass the "
+                    'column through pd.to_numeric(..., errors="coerce").',
+                    stacklevel=4,
+                )
 
 
 def _row_names(table: Table) -> list[Any]:

@@ -1,5 +1,6 @@
 """A tree and its decisions, in words."""
 
+from collections.abc import Container
 from math import inf
 from typing import Any, NamedTuple
 
@@ -29,12 +30,25 @@ def feature_name(feature: Any) -> str:
     return f"column {feature}" if isinstance(plain(feature), int) else str(feature)
 
 
-def category_name(value: Any) -> str:
-    """A category as typed, in quotes only where it could be overlooked or read as a blank."""
+def category_name(value: Any, keys: Container[Any] = ()) -> str:
+    """A category as typed, in quotes only where it could be overlooked or misread.
+
+    >>> category_name("1"), category_name("1", keys=[1, "1"]), category_name("missing")
+    ('1', '"1"', '"missing"')
+    """
     if is_blank(value):
         return "missing"
     text = str(value)
-    return f'"{text}"' if text in ("", "missing") or text != text.strip() else text
+    is_unclear = text in ("", "missing") or text != text.strip()
+    return f'"{text}"' if is_unclear or (isinstance(value, str) and _spells(text, keys)) else text
+
+
+def _spells(text: str, keys: Container[Any]) -> bool:
+    """Whether the text reads as a number or a boolean that is one of the keys."""
+    try:
+        return (text == "True" if text in ("True", "False") else float(text)) in keys
+    except ValueError:
+        return False
 
 
 def describe_branch(node: Node, key: Any) -> str:
@@ -49,7 +63,7 @@ def describe_branch(node: Node, key: Any) -> str:
     """
     name = feature_name(node.feature)
     if node.threshold is None:
-        return f"{name} is {category_name(key)}"
+        return f"{name} is {category_name(key, node.branches)}"
     if node.threshold == inf:
         return f"{name} is missing" if key else f"{name} is not missing"
     condition = f"{name} {'>=' if key else '<'} {format_number(node.threshold)}"
@@ -117,7 +131,8 @@ def _rows_without_branch(node: Node) -> bool:
 
 
 def _none_of(node: Node) -> str:
-    return f"{feature_name(node.feature)} is none of {', '.join(map(category_name, node.branches))}"
+    names = [category_name(key, node.branches) for key in node.branches]
+    return f"{feature_name(node.feature)} is none of {', '.join(names)}"
 
 
 def explain_decision(tree: Node, row: Row) -> Rule:
@@ -167,7 +182,7 @@ def explain(tree: Node, row: Row) -> str:
 def _reason(node: Node, row: Row) -> str:
     name, value, key = feature_name(node.feature), row[node.feature], branch_key(node, row)
     is_number = node.threshold is not None and not is_blank(value)
-    fact = f"{name} is {format_number(value) if is_number else category_name(value)}"
+    fact = f"{name} is {format_number(value) if is_number else category_name(value, node.branches)}"
     if key not in node.branches:
         return f"{fact}, for which there is no branch, so the commonest label at that node decides"
     if node.threshold is None or node.threshold == inf:

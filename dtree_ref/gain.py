@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dtree_ref.columns import require_frame
 from dtree_ref.impurity import entropy
 from dtree_ref.values import (
     Values,
@@ -86,6 +87,7 @@ def best_feature(X: pd.DataFrame, y: Values) -> Any:
     >>> best_feature(X, ["yes", "no"])
     'outlook'
     """
+    require_frame(X)
     require_same_length(X=X, y=y)
     if X.empty:
         raise ValueError("X has no rows or no columns, so there is no feature to choose.")

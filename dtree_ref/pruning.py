@@ -10,7 +10,7 @@ import pandas as pd
 
 from dtree_ref.columns import Columns
 from dtree_ref.node import Node, Visit, walk
-from dtree_ref.values import Values, encode_labels, require_same_length
+from dtree_ref.values import Values, encode_labels, require_same_length, warn_if_retyped
 from dtree_ref.walking import final_nodes
 
 
@@ -82,6 +82,7 @@ def _labels_ending_at(visits: list[Visit], X: pd.DataFrame, y: Values) -> list[d
     """For each node of the walk, the class counts of the rows that go no further."""
     columns, (codes, classes) = Columns(X), encode_labels(y)
     require_same_length(X=columns, y=codes)
+    warn_if_retyped(classes, [visit.node.label for visit in visits])
     copies = _copy(visits)  # A hand-built tree may use one Node in several places.
     position = {id(node): i for i, node in enumerate(copies)}
     nodes, ends = final_nodes(copies[0], columns, np.arange(len(codes)))

@@ -17,6 +17,9 @@ def predict(row):
     """The label for a row, which is a dict of values by feature."""
     row = {name: None if is_missing(value) else value for name, value in row.items()}'''
 
+NAMES_AS_TEXT = """
+    row |= {str(name): value for name, value in row.items()}"""
+
 IS_MISSING = """\
 def is_missing(value):
     return not isinstance(value, str) and str(value) in ("None", "nan", "NaN", "<NA>", "NaT")
@@ -31,10 +34,11 @@ def to_python(tree: Node) -> str:
     >>> code["predict"]({"hours": 6})
     'yes'
     """
-    walk(tree)  # Refuses a malformed tree.
+    features = {plain(visit.node.feature) for visit in walk(tree)}
+    start = OPENING if all(map(_has_literal, features)) else OPENING + NAMES_AS_TEXT
     parts, functions = [tree], []
     for number, part in enumerate(parts):
-        opening = f"def part_{number}(row):" if number else OPENING
+        opening = f"def part_{number}(row):" if number else start
         functions.append("\n".join([opening, *_body(part, parts)]))
     return "\n\n\n".join([*functions, IS_MISSING])
 
@@ -83,15 +87,24 @@ def _question(node: Node, level: int) -> list[tuple[int, Node | str]]:
 def _equals(value: str, key: Any) -> str:
     if key is None:
         return f"{value} is None"
-    has_literal = isinstance(plain(key), str | int | float)
-    return f"{value} == {_literal(key)}" if has_literal else f"str({value}) == {str(plain(key))!r}"
+    return f"{value if _has_literal(key) else f'str({value})'} == {_literal(key)}"
+
+
+def _has_literal(value: Any) -> bool:
+    value = plain(value)
+    return (
+        all(map(_has_literal, value)) if isinstance(value, tuple) else isinstance(value, LITERALS)
+    )
 
 
 def _literal(value: Any) -> str:
     """A value as Python source. One with no literal, such as a date, is written as its text."""
     value = plain(value)
+    if not _has_literal(value):
+        return repr(str(value))
     if isinstance(value, float) and not isfinite(value):
         return f"float('{value}')"
-    if type(value) is tuple:
+    if isinstance(value, tuple):
         return f"({''.join(_literal(item) + ', ' for item in value)})"
-    return repr(value if type(value) in LITERALS else str(value))
+    # An enum of text or numbers equals its value, but its repr is not Python.
+    return repr(getattr(value, "value", value))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtree_ref.columns import Columns
+from dtree_ref.columns import Columns, require_frame
 from dtree_ref.gain import first_best, information_gain
 from dtree_ref.thresholds import sweep
 from dtree_ref.values import (
@@ -46,10 +46,14 @@ def best_question(X: pd.DataFrame, y: Values, min_leaf: int = 1) -> tuple[Any, f
     A category's threshold is None. A question needs two branches or more, each of at least
     `min_leaf` rows, and it may gain nothing. A tie goes to the first column.
 
+    So one rare value rules out its whole column. The library's `grow_tree`, given
+    `min_samples_leaf`, still asks that column, and gives the rare value no branch.
+
     >>> X = pd.DataFrame({"wind": ["weak", "weak", "strong"], "hours": [1, 5, 6]})
     >>> best_question(X, ["no", "yes", "yes"])
     ('hours', 3.0)
     """
+    require_frame(X)
     codes, _ = encode_labels(y)
     require_same_length(X=X, y=codes)
     questions, gains = [], []

@@ -7,7 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtree_ref.values import Values, as_array, encode_labels, in_order, require_same_length
+from dtree_ref.columns import require_frame
+from dtree_ref.values import (
+    Values,
+    as_array,
+    encode_labels,
+    in_order,
+    require_same_length,
+    warn_if_retyped,
+)
 
 
 def accuracy(truth: Values, predicted: Values) -> float:
@@ -20,6 +28,7 @@ def accuracy(truth: Values, predicted: Values) -> float:
     require_same_length(truth=true_codes, predicted=codes)
     if len(codes) == 0:
         raise ValueError("There are no rows, so there is no accuracy.")
+    warn_if_retyped(classes, guesses)
     code_of = {label: code for code, label in enumerate(classes)}
     as_true_code = np.array([code_of.get(guess, -1) for guess in guesses])
     return int(np.count_nonzero(as_true_code[codes] == true_codes)) / len(codes)
@@ -47,7 +56,7 @@ def holdout_split(n: int, share: float, rng: np.random.Generator) -> tuple[np.nd
     """
     if not 0 <= share <= 1:
         raise ValueError(f"The share to hold out must be from 0 to 1, such as 0.25, not {share}.")
-    rows, held_out = rng.permutation(n), round(n * share)
+    rows, held_out = _shuffled(n, rng), round(n * share)
     return rows[held_out:], rows[:held_out]
 
 
@@ -57,9 +66,10 @@ def k_folds(n: int, k: int, rng: np.random.Generator) -> list[tuple[np.ndarray, 
     >>> [len(validation) for _, validation in k_folds(10, 3, np.random.default_rng(0))]
     [4, 3, 3]
     """
+    rows = _shuffled(n, rng)
     if not 2 <= k <= n:
         raise ValueError(f"k must be at least 2 and at most the number of rows ({n}), not {k}.")
-    folds = np.array_split(rng.permutation(n), k)
+    folds = np.array_split(rows, k)
     return [(np.concatenate(folds[:i] + folds[i + 1 :]), fold) for i, fold in enumerate(folds)]
 
 
@@ -74,12 +84,23 @@ def permutation_importance(
     >>> drops["hours"] > 0.3, drops["noise"]
     (True, 0.0)
     """
+    if not callable(predict):
+        raise TypeError("predict must be a function, such as lambda X: predict(tree, X).")
+    require_frame(X)
     y = as_array(y)
     require_same_length(X=X, y=y)
     baseline = accuracy(y, predict(X))
     drops = {}
     for feature, column in X.items():
         shuffled = X.copy(deep=False)
-        shuffled[feature] = column.take(rng.permutation(len(X))).set_axis(X.index)
+        shuffled[feature] = column.take(_shuffled(len(X), rng)).set_axis(X.index)
         drops[feature] = baseline - accuracy(y, predict(shuffled))
     return drops
+
+
+def _shuffled(n: int, rng: np.random.Generator) -> np.ndarray:
+    if not isinstance(n, int | np.integer):
+        raise TypeError(f"n is the number of rows, such as len(y), not {type(n).__name__}.")
+    if not hasattr(rng, "permutation"):
+        raise TypeError(f"rng must be a generator, such as np.random.default_rng(0), not {rng!r}.")
+    return rng.permutation(n)

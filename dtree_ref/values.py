@@ -1,6 +1,7 @@
 """Lists, arrays and Series, read as plain values, as numbers or as codes."""
 
-from collections.abc import Iterable, Mapping, Sized
+import warnings
+from collections.abc import Collection, Iterable, Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ Values = Any
 
 # Up to this many values, a Python loop beats a call into pandas.
 FEW_VALUES = 200
+
+ONE_COLUMN = 'A column of a table, such as the labels, is written table["name"].'
 
 
 def is_blank(value: Any) -> bool:
@@ -51,11 +54,15 @@ def as_array(values: Values) -> np.ndarray:
     elif isinstance(values, np.ndarray | pd.DataFrame):
         array = np.asarray(values)
     elif isinstance(values, str | Mapping) or not isinstance(values, Iterable):
-        raise TypeError(f"Expected a list or an array of values, not {type(values).__name__}.")
+        raise TypeError(
+            f"Expected a list or an array of values, not {type(values).__name__}. {ONE_COLUMN}"
+        )
     else:
         array = np.fromiter(values, dtype=object)
     if array.ndim != 1:
-        raise ValueError(f"Expected one column of values, not an array of shape {array.shape}.")
+        raise ValueError(
+            f"Expected one column of values, not an array of shape {array.shape}. {ONE_COLUMN}"
+        )
     return array
 
 
@@ -157,6 +164,24 @@ def as_number(value: Any, feature: Any = None) -> float:
 
 def _column_name(feature: Any) -> str:
     return "The column" if feature is None else f"Column {plain(feature)!r}"
+
+
+def warn_if_retyped(values: Iterable[Any], known: Collection[Any], feature: Any = None) -> None:
+    """Point out text where no text is known, or the reverse: "1" never matches 1.
+
+    Both are the values of a category feature or, without one, labels.
+    """
+    for is_text in {isinstance(value, str) for value in values if value is not None}:
+        if any(isinstance(other, str) == is_text for other in known if other is not None):
+            continue
+        if others := [plain(other) for other in known if other is not None]:
+            found = "text" if is_text else "values that are not text"
+            subject = "The labels hold" if feature is None else f"{_column_name(feature)} holds"
+            warnings.warn(
+                f"{subject} {found}, which can never match a tree's own, such as {others[0]!r}. "
+                "Convert them to the type that the tree was grown on.",
+                stacklevel=2,
+            )
 
 
 def group_positions(codes: np.ndarray) -> dict[int, np.ndarray]:

@@ -9,7 +9,14 @@ import pandas as pd
 
 from dtree_ref.columns import Columns, absent_column
 from dtree_ref.node import Node, require_node, walk
-from dtree_ref.values import as_number, group_positions, is_blank, label_array, plain
+from dtree_ref.values import (
+    as_number,
+    group_positions,
+    is_blank,
+    label_array,
+    plain,
+    warn_if_retyped,
+)
 
 # A row: a dict, or a Series, of values by feature.
 Row = Any
@@ -54,14 +61,23 @@ def decision_path(tree: Node, row: Row) -> list[Node]:
     """The nodes that a row passes, from the root to a leaf or a node with no branch for it."""
     if isinstance(row, pd.DataFrame):
         raise TypeError("Expected one row, not a table. Take one with X.iloc[0], or use predict.")
+    if hasattr(row, "_asdict"):  # By position, the index that itertuples adds would shift it.
+        raise TypeError("Expected a dict or a Series, not a named tuple. Pass row._asdict().")
     path = [tree]
     for _ in range(MAX_DEPTH):
         node = path[-1]
         require_node(node)
-        if not node.branches or (key := branch_key(node, row)) not in node.branches:
+        if not node.branches or not _has_branch(node, key := branch_key(node, row)):
             return path
         path.append(node.branches[key])
     raise _too_deep()
+
+
+def _has_branch(node: Node, key: Any) -> bool:
+    found = key in node.branches
+    if not found and node.threshold is None:
+        warn_if_retyped([key], node.branches, node.feature)
+    return found
 
 
 def branch_key(node: Node, row: Row) -> Any:
@@ -128,7 +144,7 @@ def final_nodes(tree: Node, columns: Columns, rows: np.ndarray) -> tuple[list[No
                 nodes.append(_final_node(node, columns, row))
         else:
             for key, group in _answers(node, columns, here):
-                if key in node.branches:
+                if _has_branch(node, key):
                     waiting.append((node.branches[key], group, depth + 1))
                 else:
                     ends[group] = len(nodes)
@@ -164,7 +180,7 @@ def _final_node(node: Node, columns: Columns, row: int) -> Node:
             key = values[codes.item(row)]
         else:
             key = _side(node, node.threshold, columns.numbers(node.feature).item(row))
-        if key not in node.branches:
+        if not _has_branch(node, key):
             return node
         node = node.branches[key]
         require_node(node)

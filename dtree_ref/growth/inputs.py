@@ -15,6 +15,7 @@ from dtree_ref.values import (
     encode_labels,
     label_array,
     require_same_length,
+    warn_if_retyped,
 )
 
 # The values of a category column of booleans.
@@ -107,6 +108,7 @@ def read_rows(schema: Schema, frame: pd.DataFrame, asked: list[int]) -> np.ndarr
             rows[:, feature] = as_numbers(frame[name], name)
         else:
             codes, values = encode(frame[name])
+            warn_if_retyped(values, rank_of, name)
             ranks = [rank_of.get(value, len(rank_of)) for value in values]
             np.array(ranks, dtype=float).take(codes, out=rows[:, feature], mode="wrap")
     return rows

@@ -65,6 +65,8 @@ def test_a_masked_cell_is_a_blank():
     assert DecisionTreeClassifier().fit(X, [0, 1]).predict(X).tolist() == [0, 1]
     with pytest.raises(ValueError, match="label in row 1"):
         ref.grow_tree([[1], [2]], X[:, 0])
+    with pytest.raises(ValueError, match="label in row 1"):
+        DecisionTreeClassifier().fit([[1], [2]], X[:, 0])
 
 
 def test_a_record_arrays_fields_are_its_features():

@@ -27,6 +27,7 @@ def saved(tmp_path):
     [
         CLEAN,
         EUROPEAN,
+        EUROPEAN.replace(";;", ";#NV;"),
         "\ufeffsep=;\r\n" + EUROPEAN,
         "Sales, by city;;\nExported:;2020-01-31;\n;;\n" + EUROPEAN + ";;\n",
         "Sales\n\n" + CLEAN.replace("\n", "\n\n"),
@@ -84,6 +85,8 @@ def test_a_file_that_cannot_be_read_names_the_cause(saved, content, cause):
         ("a;c;b\n1.234;0,5;x\n", None, 1234),
         ("a,b\n1.234,x\n", None, 1.234),
         ("a,b\n01234,x\n", None, "01234"),
+        ("a,b\n $-   ,x\n", None, 0),
+        ("a,b\nSan\u00a0José,x\n", None, "San José"),
         ("a,b\nTRUE,x\n", None, True),
         ("a;b\n12,5 %;x\n", None, 0.125),
         ("a,b\n9007199254740993,x\n", None, 2.0**53),
@@ -92,6 +95,11 @@ def test_a_file_that_cannot_be_read_names_the_cause(saved, content, cause):
 def test_how_a_cell_is_read(saved, text, decimal, value):
     X, _ = read_table(saved(text), decimal=decimal)
     assert repr(X["a"].tolist()) == repr([value])
+
+
+def test_long_codes_stay_different(saved):
+    codes = ["12345678901234567891", "12345678901234567892"]
+    assert list(read_table(saved(f"a,b\n1,{codes[0]}\n2,{codes[1]}\n"))[1]) == codes
 
 
 def test_numbers_survive_every_locale():
@@ -107,6 +115,9 @@ def test_numbers_survive_every_locale():
     [
         ("a,b\n1,x\n2,x\n3 kg,y\n", "line 4, column 'a': '3 kg' is not read as a number"),
         ("a,b\n31/01/2020,x\n2020-02-01,y\n", "dates such as"),
+        ("a,b\n1,x\n#DIV/0!,y\n", "line 3, column 'a': '#DIV/0!' is not read as a number"),
+        ("a;b\n12,50 kr;x\n3,00 kr;y\n", "amounts such as 12,50 kr"),
+        ("a;b\nCHF 1'200.50;x\n", "amounts such as CHF"),
         ("a,b\n1,Yes\n2,yes\n", "'yes' and 'Yes'"),
         ("a,c,b\nu,k,1\nv,k,2\nTotal,,3\n", "line 4: this row of totals is left out"),
     ],

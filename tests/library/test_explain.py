@@ -1,6 +1,7 @@
 """Rules, explanations and generated code."""
 
 import math
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
@@ -62,6 +63,21 @@ def test_odd_names_are_printed_as_typed_and_stay_text_in_code(text):
     tree = Node("other", text, None, {text: Node(text)})
     assert ref.format_rules(tree) == f"if {text} is {text} then {text}"
     assert compiled(tree)({text: text}) == text
+
+
+@pytest.mark.parametrize("value", [1, 2.5, True])
+def test_text_that_spells_another_branch_is_quoted(value):
+    tree = Node("a", "x", None, {value: Node("a"), str(value): Node("b"), "7": Node("c")})
+    conditions = [f"x is {value}", f'x is "{value}"', "x is 7"]
+    assert [rule.conditions[0] for rule in ref.tree_rules(tree)] == conditions
+    assert f'x is "{value}".' in ref.explain(tree, {"x": str(value)})
+
+
+def test_generated_code_takes_dates_as_names_and_enums_as_values():
+    day, kind = pd.Timestamp("2020-01-31"), StrEnum("Kind", "red blue")
+    for name in day, ("sales", day):
+        tree = Node("other", name, None, {kind.red: Node(kind.blue)})
+        assert compiled(tree)({name: kind.red}) == kind.blue
 
 
 def test_generated_code_and_explanations_agree_with_predict():
