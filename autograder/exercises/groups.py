@@ -7,11 +7,12 @@ from numpy.random import Generator
 
 from autograder.checking import Case, case
 
+# As in real tables, one name may be part of another, and a number may be negative.
 _CLASS_NAMES = (
     ("no", "yes", "maybe", "never"),
-    ("apple", "orange", "pear", "plum"),
+    ("apple", "pineapple", "pear", "plum"),
     (0, 1, 2, 3),
-    (3, 7, 12, 40),
+    (3, -1, 12, 40),
 )
 
 
@@ -33,7 +34,7 @@ def group(*labels: object, note: str = "") -> Case:
 
 def values_of(rng: Generator, rows: int) -> np.ndarray:
     """A shuffled text column in which each of two to four values appears."""
-    names = ("north", "south", "east", "west")[: min(rows, int(rng.integers(2, 5)))]
+    names = ("north", "northeast", "south", "west")[: min(rows, int(rng.integers(2, 5)))]
     return rng.permutation([*names, *rng.choice(names, size=rows - len(names))])
 
 

@@ -58,11 +58,11 @@ NAMED_CLASSES = (
     ),
 )
 NARROW_LABELS = (
-    *NAMED_CLASSES,
     Mistake(
         "labels_as_positions",
         "Yours is right when the classes are numbered 0, 1, 2 and so on, and goes wrong on text. "
         "A label is only a name: it cannot serve as a position, as `np.bincount` or `range` need.",
         when=_labels_as_positions,
     ),
+    *NAMED_CLASSES,
 )

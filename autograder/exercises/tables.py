@@ -30,6 +30,7 @@ def random_table(
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """Mixed labels, and up to three columns of each kind in any order. No two rows are alike.
 
+    The index is out of order and has no 0, as in rows picked from a larger table.
     A table of text alone may come out with fewer rows than were asked for.
     """
     columns: dict[str, list[Any]] = {}
@@ -40,7 +41,7 @@ def random_table(
     names = rng.permutation(list(columns)).tolist()
     distinct = list(dict.fromkeys(zip(*(columns[name] for name in names), strict=True)))
     y = labels_of(rng, len(distinct), classes or int(rng.integers(2, 4)))
-    return pd.DataFrame(distinct, columns=names), y
+    return pd.DataFrame(distinct, index=np.roll(np.arange(len(y)), 2) + 1, columns=names), y
 
 
 def random_tree(rng: Generator, questions: int = 4, classes: Sequence[Any] = ()) -> Node:

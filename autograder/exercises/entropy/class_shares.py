@@ -65,7 +65,7 @@ EXERCISE = Exercise(
         group("yes", "no"),
         group("yes", "no", "yes"),
         group("no", "no", "no", "yes"),
-        group("pear", "apple", "pear", "orange"),
+        group("pear", "apple", "pear", "pineapple", "Pear", "plum"),
         group(0, 1),
         group(1, 0, 1, 1),
         group(0, 1, 0, 0, 1),

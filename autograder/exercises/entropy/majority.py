@@ -59,7 +59,7 @@ EXERCISE = Exercise(
     ],
     edge_cases=[
         group("yes", "no", note="a tie, which goes to the first class in sorted order"),
-        group("no", "yes", note="a tie, which goes to the first class in sorted order"),
+        group("UK", "Uganda", note="a tie, which goes to the first class in sorted order"),
         group(10, 9, 10, 9, 2, note="a tie, which goes to the lowest of the tied numbers"),
         group(8, 1, note="a tie, which goes to the lowest of the tied numbers"),
         group("yes", note="a single label"),

@@ -22,6 +22,7 @@ EXAMPLES = (
     group(0, 1, 2),
     group(2, 0, 1, 2),
     group(3, 7, 7),
+    group(*[-1] * 17, 2, 3, 4, 5),
 )
 EDGE_CASES = (
     group("yes", "yes", note="a group of one class"),

@@ -51,6 +51,13 @@ def students(n: int, index: Any = None) -> pd.DataFrame:
     return pd.DataFrame({"study": np.arange(1, n + 1)}, index)
 
 
+def scattered_votes() -> tuple[list[Node], pd.DataFrame]:
+    """Two of the trees are alike, and two of the rows. In the hall, 12 wins with 2 votes of 5."""
+    by_room = Node(3, "room", None, {"hall": Node(12), "lab": Node(3)})
+    X = pd.DataFrame({"study": [2, 2, 2], "room": ["hall", "lab", "hall"]})
+    return [Node(3), Node(7), by_room, Node(8), by_room], X
+
+
 def one_winner_per_tree(ballots: Ballots) -> Symptom:
     return lambda trials: all(
         label in leaders(labels)

@@ -13,6 +13,7 @@ from autograder.exercises.forests.ballots import (
     one_winner_in_all,
     one_winner_per_tree,
     saying,
+    scattered_votes,
     some_classes,
     students,
     stump,
@@ -47,13 +48,14 @@ EXERCISE = Exercise(
         case([stump(1.5, 0, 1), stump(2.5, 0, 1), stump(3.5, 0, 1)], students(4)),
         case([Node(12), stump(1.5, 12, 3), stump(2.5, 3, 12)], students(4)),
         case([stump(1.5, 0, 1), Node(1), stump(2.5, 0, 1)], students(3).iloc[[2, 0, 0, 1, 2, 0]]),
+        case(*scattered_votes()),
     ],
     edge_cases=[
-        case([stump(1.5, 8, 3), stump(1.5, 3, 8)], students(2), note=TIE),
+        case([stump(1.5, 16, 3), stump(1.5, 3, 16)], students(2), note=TIE),
         case([stump(1.5, "fail", "pass")], students(2), note="a forest of one tree"),
     ],
     generate=_generate,
-    generated=3,
+    generated=2,
     mistakes=[
         Mistake(
             "first_tree_decides",

@@ -143,7 +143,12 @@ EXERCISE = Exercise(
     examples=[
         case(*table(["fail", "pass", "pass"], study=[1, 2, 4]), 2, 1, seeded()),
         # No one column can tell more than two of these classes apart.
-        case(*table([3, 7, 12, 40], age=[1, 1, 2, 2], study=[1, 5, 1, 5]), 5, 1, seeded()),
+        case(
+            *table([3, 7, 12, 40], room=["hall", "hall", "lab", "lab"], study=[1, 5, 1, 5]),
+            5,
+            1,
+            seeded(),
+        ),
         case(
             *table(
                 [0, 0, 0, 1, 1, 1], [3, 5, 1, 0, 4, 2], age=[1, 2] * 3, study=[1, 2, 4, 7, 11, 16]

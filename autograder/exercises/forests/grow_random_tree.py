@@ -27,7 +27,14 @@ from autograder.exercises.draws import (
 )
 from autograder.exercises.grown_trees import RANDOM_MISTAKES, Limits, tree_fault
 from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
-from autograder.exercises.recursion.given_tables import REPEATS
+from autograder.exercises.recursion.given_tables import (
+    ALIKE_AND_TIED,
+    AT_ZERO,
+    BRANCH_ALIKE,
+    FOUR_WAYS,
+    FRACTIONS,
+    REPEATS,
+)
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 from dtree_ref.node import walk
@@ -134,6 +141,8 @@ EXERCISE = Exercise(
         case(*table([0, 1, 0], study=[1, 2, 3]), 1, seeded()),
         case(*table([0, 1, 1, 0], room=_ROOMS, sleep=[5, 8, 5, 8]), 1, seeded()),
         case(*REPEATS, 1, seeded()),
+        case(*FRACTIONS, 1, seeded()),
+        case(*FOUR_WAYS, 4, seeded()),
         case(*_ONE_USEFUL_COLUMN, 1, seeded(), repeats=3),
         case(*_ZIGZAG, 1, seeded(), repeats=4),
         case(
@@ -149,7 +158,15 @@ EXERCISE = Exercise(
     ],
     edge_cases=[
         case(*table([0, 1], study=[1, 2]), 2, seeded(), note="fewer than k features"),
-        case(*table([1, 0, 1], age=[2, 2, 2]), 1, seeded(), note="rows that are all alike"),
+        case(*ALIKE_AND_TIED, 1, seeded(), note="rows that are all alike"),
+        case(*BRANCH_ALIKE, 1, seeded(), note="a branch whose rows are all alike"),
+        case(*AT_ZERO.args, 1, seeded(), note=AT_ZERO.note),
+        case(
+            *table([0, 1, 1, 0], [0, 1, 1, 2], study=[1, 2, 2, 3]),
+            1,
+            seeded(),
+            note="numbers that repeat in the index, as in a bootstrap sample",
+        ),
         same_seed(*_ZIGZAG, 1, repeats=3),
     ],
     generate=_generate,

@@ -17,7 +17,14 @@ from autograder.checking import (
     raises,
     same,
 )
-from autograder.exercises.forests.ballots import TIE, TIE_BROKEN_OTHERWISE, saying, students, stump
+from autograder.exercises.forests.ballots import (
+    TIE,
+    TIE_BROKEN_OTHERWISE,
+    saying,
+    scattered_votes,
+    students,
+    stump,
+)
 from dtree_ref import Node, majority, oob_accuracy, predict
 
 Samples = list[np.ndarray]
@@ -97,6 +104,12 @@ def _forest(trees: list[Node], samples: list[list[int]], labels: list[Any], note
     return case(trees, rows, students(len(labels)), np.array(labels), note=note)
 
 
+def _scattered() -> Case:
+    trees, X = scattered_votes()
+    samples = [np.full(3, 1) for _ in trees]
+    return case([*trees, Node(3)], [*samples, np.array([0, 2, 2])], X, np.array([12, 7, 12]))
+
+
 def _generate(rng: np.random.Generator) -> Case:
     """Each row is left out by one tree or by three, so every row has a vote and none is tied."""
     n, classes = 6, np.array([("fail", "pass"), (0, 1), (5, 7)][rng.integers(3)])
@@ -126,13 +139,21 @@ EXERCISE = Exercise(
             [[1, 0, 1, 0], [3, 2, 2, 3]],
             [3, 7, 7, 12],
         ),
+        _scattered(),
     ],
     edge_cases=[
         _forest([_PASS], [[0, 0, 0]], ["fail", "pass", "fail"], _UNVOTED),
         _forest([_PASS], [[0, 1, 1]], ["pass", "fail", "pass"], _UNVOTED),
         _forest([_PASS], [[1, 0, 0]], ["fail", "fail", "pass"], _UNVOTED),
         _forest([_FAIL, _PASS, _PASS], [[1, 0], [0, 0], [1, 1]], ["pass", "pass"], _FULL_BAG),
-        _forest([Node(8), Node(3), Node(8)], [[0, 0], [0, 0], [1, 1]], [8, 3], TIE),
+        _forest([Node(16), Node(3), Node(16)], [[0, 0], [0, 0], [1, 1]], [16, 3], TIE),
+        case(
+            [saying([0, 1, 1]), Node(0)],
+            [np.array([2, 2, 2]), np.array([0, 1, 1])],
+            students(3, [4, 4, 1]),
+            np.array([0, 1, 1]),
+            note="numbers that repeat in the index",
+        ),
     ],
     generate=_generate,
     generated=3,

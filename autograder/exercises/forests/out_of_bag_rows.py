@@ -42,7 +42,10 @@ EXERCISE = Exercise(
         # A set of 1 and 8 lists the 8 first.
         _sample(9, 0, 2, 3, 4, 5, 6, 7, 7, 0),
     ],
-    edge_cases=[_sample(1, 0, note="a sample that leaves nothing out")],
+    edge_cases=[
+        _sample(1, 0, note="a sample that leaves nothing out"),
+        case(4, np.array([2, 0]), note="a sample of fewer than n positions"),
+    ],
     generate=_generate,
     generated=4,
     mistakes=[

@@ -90,7 +90,7 @@ EXERCISE = Exercise(
     ],
     edge_cases=[
         case([["pass", "fail"], ["fail", "pass"]], note=TIE),
-        case([[8, 3, 1, 12], [3, 8, 2, 7]], note=TIE),
+        case([[8, 3, 1, 12], [3, 8, 2, 7]] * 2 + [[1, 1, 0, 3]], note=TIE),
         case([["pass", "fail", "pass"]], note="a single tree"),
         case([["pass"], ["fail"], ["pass"]], note="a single row"),
         case([np.array([0, 1]), np.array([1, 1]), np.array([0, 0])], note="arrays, not lists"),

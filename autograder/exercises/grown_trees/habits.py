@@ -119,6 +119,7 @@ _NEVER_ASKS: dict[str, Callable[[Place], bool]] = {
     "feature_not_reused": _asks_again,
     "features_shared": _asks_text_asked_elsewhere,
     "stops_at_constant_column": lambda place: _has_constant_column(place.rows),
+    "counts_columns": lambda place: len(place.rows.table.columns) == 1,
     "stops_at_few_rows": lambda place: len(place.rows) <= 2,
 }
 

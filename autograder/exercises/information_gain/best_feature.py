@@ -95,12 +95,12 @@ EXERCISE = Exercise(
     examples=[
         _table(["yes", "yes", "no", "no"], wind="aabb", sky="abbb"),
         _table(["yes", "yes", "no", "no"], wind="abbb", sky="aabb"),
-        _table([0, 0, 1, 1, 1], size="abbbb", colour="aabbb", shape="aaabb"),
+        _table([0, 0, 1, 1, 1], size="abbbb", place="ababb", shape="aaabb", colour="aabbb"),
         _table([0, 0, 0, 1, 1, 1], size="aaabbb", shape="ababab", colour="aabbbb"),
         # Unweighted branches favour the first column, and gain ratio favours it in the next table.
         _table([0, 0, 0, 0, 1, 1, 1, 1], place="abbbbbbb", size="aaababbb"),
         _table([3, 3, 3, 7, 7, 12], shape="aaabbb", place="abcdef"),
-        _table(["no", "yes", "yes", "no"], index=[2, 0, 3, 1], sky="abcc", wind="abba"),
+        _table(["no", "yes", "yes", "no"], index=[1, 2, 0, 3], sky="abcc", wind="abba"),
         # With each repeated row counted once, the second column would win.
         _table([0, 0, 0, 0, 1, 0, 1, 1, 1], wind="baaaaaabb", sky="baaaabbaa"),
     ],
@@ -108,6 +108,13 @@ EXERCISE = Exercise(
         _table([0, 1], note="a table with one column", wind="ab"),
         _table([0, 1, 0, 1], note="no column gains anything", wind="aabb", sky="abba"),
         _table([0, 0, 1], note="two columns tie", size="aaa", wind="aab", sky="bba"),
+        _table(
+            [0, 0, 0, 1, 1, 1, 1, 1],
+            note="gains that are very close",
+            wind="abbbbbbb",
+            sky="aaaaaabb",
+            size="baaaaaaa",
+        ),
     ],
     generate=_generate,
     generated=3,

@@ -31,7 +31,7 @@ EXAMPLES = (
     split("aabb", ["yes", "yes", "no", "no"]),
     split("abbb", ["no", "no", "yes", "yes"]),
     split("aabbb", [0, 1, 0, 1, 1]),
-    split("abcd", [0, 0, 1, 1]),
+    split("abcde", [0, 0, 1, 1, 2]),
     split("abcabc", [1, 0, 1, 0, 1, 1]),
     split("babab", ["pear", "apple", "plum", "pear", "apple"]),
     split([0, 1, 1, 0, 1], [0, 1, 0, 0, 1]),
@@ -39,6 +39,7 @@ EXAMPLES = (
     split("aaabb", [0, 1, 2, 2, 2]),
     split("aabbbcccc", [0, 1, 0, 0, 1, 0, 1, 1, 1]),
     split([5, 2, 5, 5, 2, 5], [3, 7, 7, 3, 3, 3]),
+    split("a" + "b" * 14, [0] * 14 + [1]),
 )
 EDGE_CASES = (
     split("aaa", ["yes", "no", "yes"], note="a column with only one value"),

@@ -63,7 +63,7 @@ EXERCISE = Exercise(
         column(["good", "good", "good"], ["good", "bad", "bad"]),
         column([0, 0, 1, 1], [0, 1, 1, 1]),
         column([7, 3, 7, 7], [3, 3, 3, 7]),
-        column(["a", "b", "c", "c"], ["b", "b", "a", "a"]),
+        column(["a", "b", "c", "c", "cc"], ["b", "b", "a", "a", "a"]),
     ],
     edge_cases=[
         column(["good", "good"], ["good", "good"], note="one class, and no errors"),

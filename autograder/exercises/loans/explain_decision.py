@@ -30,10 +30,12 @@ def _cut(label: Any, feature: str, threshold: float, below: Node, above: Node) -
 
 
 _MONTHS = _cut("good", "months", 24, Node("good"), Node("bad"))
-_SAVINGS = Node("good", "savings", None, {"low": Node("bad"), "high": Node("good")})
+_SAVINGS = Node(
+    "good", "savings", None, {"low": Node("bad"), "high": Node("good"), "ISA": Node("bad")}
+)
 _BOTH = Node("bad", "savings", None, {"low": _MONTHS, "high": Node("good")})
 _BALANCE = _cut(1, "balance", 0, Node(0), _cut(1, "balance", 50.5, Node(2), Node(1)))
-_DEEP = _cut("good", "age", 30.5, _BOTH, Node("good"))
+_DEEP = Node("good", "age", 30.25, {True: Node("good"), False: _BOTH})
 
 
 def _generate(rng: Generator) -> Case:
@@ -127,7 +129,7 @@ EXERCISE = Exercise(
         case(_MONTHS, {"months": 36}),
         case(_MONTHS, {"months": 12}),
         case(_MONTHS, {"months": 24}),
-        case(_SAVINGS, {"savings": "low"}),
+        case(_SAVINGS, {"savings": "ISA"}),
         case(_BOTH, {"months": 12, "savings": "low"}),
         case(_BOTH, {"months": 12, "savings": "high"}),
         case(_BALANCE, {"balance": 20}),
@@ -138,6 +140,12 @@ EXERCISE = Exercise(
         case(Node("good"), {"months": 12}, note="a tree that is a single leaf"),
         case(_SAVINGS, {"savings": "none"}, note="a category that has no branch"),
         case(_DEEP, {"savings": "none", "age": 22}, note="a category with no branch, further down"),
+        case(_MONTHS, {"months": 0}, note="a value of zero"),
+        case(
+            _DEEP,
+            {"months": 30, "savings": "low", "age": 30.5},
+            note="a value that is not a whole number",
+        ),
     ],
     generate=_generate,
     mistakes=[

@@ -16,6 +16,7 @@ from autograder.checking import (
     case,
     every_failure,
     raises,
+    same,
 )
 from autograder.checking.compare import TOLERANCE, in_form_of, is_number
 from autograder.exercises.draws import RNG_IGNORED, SameSeed, repeat_fault, same_seed
@@ -83,7 +84,10 @@ def _fault_in(result: Any, drops: dict[str, Drop]) -> Fault | None:
         return Fault(expected=f"a dict with the keys {', '.join(map(repr, drops))}")
     for feature, drop in drops.items():
         if _fits(result[feature], drop):
-            continue
+            if same(result[feature], round(result[feature] * drop.rows) / drop.rows):
+                continue
+            why = "Score every row once, and do not round."
+            return Fault(why, expected=f"a multiple of 1/{drop.rows} for {feature!r}")
         if drop.lowest == drop.highest:
             why = f"No reordering of `{feature}` can change this model's accuracy on these rows."
             return Fault(why, expected=f"0 for {feature!r}")

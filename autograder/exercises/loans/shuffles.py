@@ -42,10 +42,11 @@ def one_if_long_and_no_savings(X: Any) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Drop:
-    """Bounds on the drop in accuracy from shuffling one column."""
+    """Bounds on the drop in accuracy from shuffling one column of so many rows."""
 
     lowest: float
     highest: float
+    rows: int
 
 
 def baseline_of(predict: Model, X: pd.DataFrame, y: np.ndarray) -> float:
@@ -67,11 +68,11 @@ def possible_drops(predict: Model, X: pd.DataFrame, y: np.ndarray) -> dict[str, 
         right = np.array([predict(table) == y for table in dealt])  # (value, row)
         mean = baseline - right.mean(axis=1) @ [np.mean(column == value) for value in values]
         if (right == right[:, :1]).all():  # It matters which values are dealt, but not to whom.
-            drops[feature] = Drop(0, 0)
+            drops[feature] = Drop(0, 0, len(y))
         else:
             lowest = max(mean - margin, baseline - right.max(axis=0).mean())
             highest = min(mean + margin, baseline - right.min(axis=0).mean())
             if len(y) >= _NEVER_IN_ORDER and np.array_equal(right, np.eye(len(y))):
                 lowest = 1 / len(y)  # Each row is right only with its own value.
-            drops[feature] = Drop(lowest, highest)
+            drops[feature] = Drop(lowest, highest, len(y))
     return drops

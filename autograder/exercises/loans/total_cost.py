@@ -63,9 +63,9 @@ EXERCISE = Exercise(
     examples=[
         _priced(["bad", "good"], ["good", "good"], _BANK),
         _priced(["bad", "bad", "good"], ["good", "good", "bad"], _BANK),
-        _priced(["good", "good", "bad"], ["bad", "bad", "bad"], _BANK),
+        _priced(["good", "good"], ["bad", "bad"], _BANK),
         _priced(["good", "bad"], ["bad", "good"], {("bad", "good"): 8, ("good", "bad"): 2}),
-        _priced([0, 1, 1, 1], [1, 0, 0, 1], {(0, 1): 2, (1, 0): 0.25}),
+        _priced([0, 1, 1, 1], [1, 0, 0, 1], {(1, 0): 0.0625, (0, 1): 2}),
         _priced(["a", "b", "c", "c"], ["b", "a", "a", "a"], {("a", "b"): 3, ("c", "a"): 10}),
     ],
     edge_cases=[

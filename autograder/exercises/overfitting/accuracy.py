@@ -31,7 +31,7 @@ EXERCISE = Exercise(
     examples=[
         _pair(["pass", "fail", "fail"], ["pass", "fail", "pass"]),
         _pair(["fail", "pass"], ["fail", "pass"]),
-        _pair(["fail", "pass"], ["pass", "fail"]),
+        _pair(["paid", "unpaid"], ["unpaid", "paid"]),
         _pair([0, 0, 1, 1], [0, 1, 1, 1]),
         _pair([1, 0, 0, 0, 1], [0, 0, 0, 1, 1]),
         _pair([3, 7, 12, 7], [12, 7, 3, 3]),

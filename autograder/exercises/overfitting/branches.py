@@ -49,6 +49,15 @@ TWO_LEVELS = cut_at(
 )
 # The leaf leads until the last rows, and the question wins only if each of those counts.
 REPEATED_ROWS = validation(STUMP, ["pass"] * 4 + ["fail"] * 3, study=[1, 2, 6, 7, 3, 3, 3])
+# Each row is the only one to speak for a question, and the True branch comes first.
+_NAP = cut_at("sleep", 6.5, leaf("fail", 2), leaf("pass"))
+ON_THRESHOLD = validation(
+    ask("mood", 0, {True: cut_at("sleep", 8.5, leaf("pass", 3), leaf("fail")), False: _NAP}),
+    ["fail", "pass"],
+    "a value equal to a threshold of zero",
+    mood=[0, -0.5],
+    sleep=[9, 9],
+)
 NO_ROWS = case(
     STUMP,
     pd.DataFrame({"study": np.array([])}),

@@ -58,6 +58,14 @@ def _example(labels: list[Any], k: int, depth: int | None, index: list[int] | No
     return case(X, np.array(labels), folds, depth)
 
 
+def _rooms() -> Case:
+    """Only the second column, of text, matters. Rows repeat, and the folds are lists."""
+    X = pd.DataFrame({"study": 5, "room": ["hall"] * 6 + ["lab"] * 4})
+    turns = [[0, 1, 2], [3, 4, 6], [5, 7], [8, 9]]
+    folds = [([row for row in range(10) if row not in turn], turn) for turn in turns]
+    return case(X, np.array([1, 1, 0, 1, 1, 0, 0, 0, 0, 0]), folds, 1)
+
+
 def _generate(rng: np.random.Generator) -> Case:
     n = int(rng.choice([10, 11, 13]))
     X = pd.DataFrame({"study": rng.permutation(n)}, index=rng.permutation(n))
@@ -72,11 +80,12 @@ EXERCISE = Exercise(
         _example(["fail", "fail", "fail", "pass", "pass"], 2, 1),
         _example(["fail", "pass", "fail", "fail", "pass", "pass", "pass"], 3, 0),
         _example([0, 0, 0, 1, 1, 1, 0, 0], 3, 2),
-        _example([0, 0, 1, 1, 1, 1, 0, 0], 2, None),
+        _example([0, 0, 1, 1] * 4, 2, None),
         _example([3, 3, 3, 7, 7, 12, 12], 3, 1, index=[4, 0, 6, 2, 5, 1, 3]),
+        _rooms(),
     ],
     generate=_generate,
-    generated=3,
+    generated=2,
     mistakes=[
         Mistake(
             "scored_on_training",

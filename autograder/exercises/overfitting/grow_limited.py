@@ -18,7 +18,14 @@ from autograder.checking import (
 from autograder.exercises.grown_trees import Limits, growing_mistakes, tree_fault
 from autograder.exercises.grown_trees.mistakes import OWN_DEPTH_LIMIT, VERY_DEEP
 from autograder.exercises.overfitting.regrowing import REGROWING_MISTAKES
-from autograder.exercises.recursion.given_tables import REPEATS
+from autograder.exercises.recursion.given_tables import (
+    ALIKE_AND_TIED,
+    AT_ZERO,
+    BRANCH_ALIKE,
+    FOUR_WAYS,
+    FRACTIONS,
+    REPEATS,
+)
 from autograder.exercises.tables import random_table, table
 from dtree_ref import Node, grow_tree
 
@@ -77,15 +84,26 @@ EXERCISE = Exercise(
         _in_a_line([0, 0, 0, 0, 1, 2, 2, 2], 3, 2),
         _in_a_line([0, 0, 0, 1, 1, 1, 1, 0], 3, 3),
         case(*table([0, 1, 1, 0], room=["hall", "hall", "lab", "lab"], sleep=[5, 8, 5, 8]), 2),
-        case(*REPEATS, 1),
+        case(*REPEATS, 3),
+        case(*FRACTIONS, 1),
+        case(*FOUR_WAYS, 1),
+        case(*table([0, 0, 1, 0], room=["hall", "hall", "lab", "lab"], sleep=[5, 8, 5, 8]), 1),
     ],
     edge_cases=[
-        _in_a_line([0, 1, 0, 1], None, note="no limit on depth"),
+        _in_a_line([0, 0, 0, 0, 1, 2, 2, 2], None, 2, note="no limit on depth"),
         _in_a_line([0, 1] * 6, None, note=VERY_DEEP),
-        case(*table([1, 0, 1], study=[2, 2, 2]), 2, note="rows that no question can tell apart"),
+        case(*BRANCH_ALIKE, 2, note="rows that no question can tell apart"),
+        case(*ALIKE_AND_TIED, 2, note="rows that are alike, with labels that tie"),
+        case(*AT_ZERO.args, 1, note=AT_ZERO.note),
+        case(
+            *table([0, 1, 1], room=["hall", "lab", "lab"]),
+            1,
+            2,
+            note="a category too rare for min_leaf",
+        ),
     ],
     generate=_generate,
-    generated=4,
+    generated=3,
     accept=_accept,
     mistakes=[
         Mistake(

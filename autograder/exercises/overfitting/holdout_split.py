@@ -92,7 +92,11 @@ EXERCISE = Exercise(
         case(10, 0.4, seeded(), repeats=8),
         case(8, 0.375, seeded(), repeats=100),
     ],
-    edge_cases=[case(4, 0.0, seeded(), note="nothing is held out"), same_seed(20, 0.4, repeats=3)],
+    edge_cases=[
+        case(4, 0.1, seeded(), note="nothing is held out"),
+        case(10, 0.25, seeded(), note="a half, which `round` takes to the even number"),
+        same_seed(20, 0.4, repeats=3),
+    ],
     generate=_generate,
     generated=5,
     accept=accept_draws(

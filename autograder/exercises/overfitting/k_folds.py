@@ -86,7 +86,7 @@ EXERCISE = Exercise(
         case(9, 4, seeded()),
         case(12, 3, seeded(), repeats=5),
     ],
-    edge_cases=[case(3, 3, seeded(), note="as many folds as rows"), same_seed(14, 3, repeats=3)],
+    edge_cases=[case(6, 6, seeded(), note="as many folds as rows"), same_seed(14, 3, repeats=3)],
     generate=_generate,
     generated=5,
     accept=accept_draws(

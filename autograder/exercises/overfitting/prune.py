@@ -8,6 +8,7 @@ from autograder.checking import (
     Mistake,
     Symptom,
     Trials,
+    case,
     every_failure,
     only_raises,
     raises,
@@ -15,10 +16,12 @@ from autograder.checking import (
 )
 from autograder.exercises.overfitting.branches import (
     NO_ROWS,
+    ON_THRESHOLD,
     REPEATED_ROWS,
     ROOMS,
     STUMP,
     TWO_LEVELS,
+    ask,
     cut_at,
     grown_and_validated,
     leaf,
@@ -37,6 +40,7 @@ from autograder.exercises.overfitting.wrong_pruning import (
     tidied,
     validation_label,
 )
+from autograder.exercises.tables import table
 from dtree_ref import Node, prune
 
 
@@ -70,6 +74,7 @@ _BOTH_SIDES = cut_at(
     cut_at("sleep", 8.5, leaf(0, 4), leaf(1)),
     cut_at("sleep", 5.5, leaf(0), leaf(1, 3)),
 )
+_FOUR_ROOMS = ask("room", None, ROOMS.branches | {"park": cut_at("study", 4.5, leaf(3), leaf(7))})
 _FLAT_BELOW = cut_at("study", 4.5, leaf(0, 5), cut_at("sleep", 6.5, leaf(0), leaf(1, 2)))
 
 EXERCISE = Exercise(
@@ -96,10 +101,16 @@ EXERCISE = Exercise(
     edge_cases=[
         validation(STUMP, ["fail", "fail"], _UNREACHED, study=[1, 2]),
         validation(_BOTH_SIDES, [1, 1], _UNREACHED, study=[6, 7], sleep=[4, 9]),
-        validation(ROOMS, [3, 7], _UNREACHED, room=["hall", "home"]),
+        validation(_FOUR_ROOMS, [3, 7], _UNREACHED, room=["hall", "home"], study=[2, 6]),
         validation(ROOMS, [3, 7, 12, 7], _UNSEEN, room=["hall", "home", "lab", "bus"]),
         validation(leaf("pass"), ["fail"], "a tree that is a single leaf", study=[2]),
         NO_ROWS,
+        ON_THRESHOLD,
+        case(
+            TWO_LEVELS,
+            *table(["fail", "pass", "fail"], [4, 4, 1], study=[2, 6, 7], sleep=[8, 8, 5]),
+            note="numbers that repeat in the index",
+        ),
     ],
     generate=grown_and_validated,
     generated=4,

@@ -6,6 +6,7 @@ import pandas as pd
 from autograder.checking import Exercise, Mistake, every_failure, gives
 from autograder.exercises.overfitting.branches import (
     NO_ROWS,
+    ON_THRESHOLD,
     REPEATED_ROWS,
     ROOMS,
     STUMP,
@@ -48,11 +49,16 @@ EXERCISE = Exercise(
         validation(ROOMS, [3, 3, 12], room=["hall", "home", "lab"]),
         validation(TWO_LEVELS, ["fail", "fail", "pass"], study=[2, 6, 7], sleep=[8, 5, 8]),
         validation(STUMP, ["fail", "pass"], study=[6, 7]),
+        validation(STUMP, ["fail"], study=[2]),
         REPEATED_ROWS,
     ],
-    edge_cases=[NO_ROWS],
+    edge_cases=[
+        NO_ROWS,
+        ON_THRESHOLD,
+        validation(ROOMS, [3, 7], "a category that has no branch", room=["hall", "bus"]),
+    ],
     generate=grown_and_validated,
-    generated=4,
+    generated=3,
     mistakes=[
         Mistake(
             "tie_kept",

@@ -29,6 +29,7 @@ from autograder.exercises.recursion.given_tables import (
     ALIKE,
     AT_ZERO,
     CLOSE_CALL,
+    FOUR_WAYS,
     FRACTIONS,
     NUMBER_WINS,
     ONE_NUMBER,
@@ -115,7 +116,7 @@ EXERCISE = Exercise(
     right=dtree_ref.best_question,
     examples=[
         *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, NUMBER_WINS)),
-        *(case(*t) for t in (UNEVEN, CLOSE_CALL, FRACTIONS, REPEATS)),
+        *(case(*t) for t in (UNEVEN, CLOSE_CALL, FRACTIONS, REPEATS, FOUR_WAYS)),
     ],
     edge_cases=[
         case(

@@ -72,11 +72,11 @@ EXERCISE = Exercise(
     right=choose_branch,
     examples=[
         case(HOURS, {"hours": 6}),
-        case(HOURS, {"age": 20, "hours": 4}),
+        case(HOURS, {"age": 20, "hours": 4.49}),
         case(WIND, {"wind": "weak"}),
         case(OUTLOOK, {"wind": "weak", "outlook": "rain"}),
         case(HOURS, {"hours": 4.75}),
-        case(WINTER, {"degrees": -1}),
+        case(WINTER, {"degrees": 0}),
         case(TOWN, {"town": "York"}),
     ],
     edge_cases=[

@@ -17,8 +17,16 @@ NUMBER_WINS = table(
     sleep=["good", "poor", "good", "poor", "poor", "poor"],
     hours=[13, 1, 2, 5, 10, 8],
 )
-# Floats, a threshold that needs all its digits, and an index with no row 0.
-FRACTIONS = table([1, 0, 1], index=[7, 3, 9], km=[0.875, 0.25, 1.5])
+# Floats below zero, a threshold that needs all its digits, and an index with no row 0.
+FRACTIONS = table([1, -1, 1], index=[7, 3, 9], degrees=[-0.8125, -0.25, -1.5])
+# The first column gains a whole bit, and the fourth gains two.
+FOUR_WAYS = table(
+    [3, 7, 12, 40],
+    wind=["weak", "weak", "strong", "strong"],
+    age=[2, 1, 2, 2],
+    hours=[4, 4, 4, 9],
+    size=["tiny", "small", "large", "huge"],
+)
 # Cutting off one row wins here, unless the branches are weighted by size.
 UNEVEN = table([3, 3, 7, 3], age=[1, 4, 7, 10])
 CUT_TWICE = table(["fail", "pass", "fail"], hours=[8, 5, 2])
@@ -34,9 +42,12 @@ CLOSE_CALL = table(
     weight=[2, 10, 1, 0, 10, 9],
     size=["medium", "medium", "large", "large", "small", "small"],
 )
-# Counted once each, the rows would give another question.
-REPEATS = table(["pass", "pass", "pass", "fail", "pass", "pass"], hours=[1, 1, 1, 5, 7, 9])
+# Nearly pure. Counted once each, the rows would give another question.
+REPEATS = table(["pass"] * 8 + ["fail", "pass", "pass"], hours=[1] * 8 + [5, 7, 9])
 ALIKE = table(["yes", "no", "no"], wind=["weak"] * 3, hours=[2] * 3)
+# Both leaves say "yes", which is not the first, last or lowest label of the mixed one.
+BRANCH_ALIKE = table(["no", "yes", "yes", "yes", "maybe", "soon"], hours=[1, 1, 6, 1, 1, 1])
+ALIKE_AND_TIED = table([10, 9], wind=["weak", "weak"])
 XOR = table([0, 1, 1, 0], a=[0, 0, 1, 1], b=[0, 1, 0, 1])
 XOR_AND_CONSTANT = table(
     ["no", "yes", "yes", "no"],

@@ -50,7 +50,8 @@ LADDER = reduce(
 _WIDE = Node(0, "size", None, {size: Node(0) for size in ("tiny", "small", "large", "huge")})
 _DEEP = Node(1, "age", 8.5, {False: Node(0), True: AGES.branches[True]})
 LOPSIDED = Node(0, "age", 5.5, {False: _WIDE, True: _DEEP})
-SHAPES = [case(tree) for tree in (LEAF, HOURS, WIND, AGES, OUTLOOK, COLOUR, LOPSIDED)]
+_DEEP_LAST = Node(0, "size", None, _WIDE.branches | {"huge": LADDER})
+SHAPES = [case(tree) for tree in (LEAF, HOURS, WIND, AGES, OUTLOOK, COLOUR, LOPSIDED, _DEEP_LAST)]
 
 
 def any_tree(rng: Generator) -> Case:

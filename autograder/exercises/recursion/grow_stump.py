@@ -7,6 +7,7 @@ from autograder.exercises.grown_trees import NODE_MISTAKES, Limits, tree_fault
 from autograder.exercises.recursion.given_tables import (
     AT_ZERO,
     CLOSE_CALL,
+    FOUR_WAYS,
     FRACTIONS,
     NUMBER_WINS,
     ONE_NUMBER,
@@ -14,6 +15,7 @@ from autograder.exercises.recursion.given_tables import (
     REPEATS,
     TEXT_WINS,
     UNEVEN,
+    XOR,
     ZERO_THRESHOLD,
 )
 from autograder.exercises.recursion.wiring import LABELS_FROM_ELSEWHERE, WIRING_SLIPS
@@ -52,10 +54,11 @@ EXERCISE = Exercise(
         case(*table(["yes", "no", "yes", "yes", "no"], age=[1, 1, 4, 4, 1])),
         case(*FRACTIONS),
         case(*REPEATS),
+        case(*FOUR_WAYS),
     ],
-    edge_cases=[AT_ZERO],
+    edge_cases=[AT_ZERO, case(*XOR, note="the best question gains nothing")],
     generate=_any_table,
-    generated=4,
+    generated=3,
     accept=lambda args, tree, right: tree_fault(args[0], args[1], tree, right, Limits(max_depth=1)),
     mistakes=[
         Mistake(

@@ -7,9 +7,12 @@ from autograder.exercises.grown_trees.mistakes import OWN_DEPTH_LIMIT, VERY_DEEP
 from autograder.exercises.grown_trees.problems import first_problem
 from autograder.exercises.recursion.given_tables import (
     ALIKE,
+    ALIKE_AND_TIED,
     AT_ZERO,
+    BRANCH_ALIKE,
     CLOSE_CALL,
     CUT_TWICE,
+    FOUR_WAYS,
     FRACTIONS,
     NUMBER_WINS,
     ONE_NUMBER,
@@ -116,19 +119,16 @@ EXERCISE = Exercise(
         *(case(*t) for t in (ONE_NUMBER, ONE_TEXT, TEXT_WINS, CUT_TWICE, UNEVEN)),
         *(case(*t) for t in (NUMBER_WINS, SHARED_QUESTION, CLOSE_CALL, FRACTIONS, REPEATS)),
         case(*table([0, 1, 0, 1, 0, 1], age=[1, 4, 7, 10, 13, 16])),
+        case(*FOUR_WAYS),
+        # One row more at the start would change the first question.
+        case(*table([0, 1, 1, 0, 0], age=[1, 4, 7, 10, 13])),
     ],
     edge_cases=[
         case(*XOR, note="the first question gains nothing"),
         case(*XOR_AND_CONSTANT, note="no first question gains, and one column does not vary"),
         case(*ALIKE, note="rows that are alike but have different labels"),
-        case(
-            *table(["no", "yes", "yes", "no", "no"], hours=[1, 1, 1, 6, 6]),
-            note="a branch whose rows are alike but have different labels",
-        ),
-        case(
-            *table(["yes", "no"], wind=["weak", "weak"]),
-            note="rows that are alike, with labels that tie",
-        ),
+        case(*BRANCH_ALIKE, note="a branch whose rows are alike but have different labels"),
+        case(*ALIKE_AND_TIED, note="rows that are alike, with labels that tie"),
         AT_ZERO,
         case(*table([0, 1] * 6, age=range(12)), note=VERY_DEEP),
     ],

@@ -27,6 +27,7 @@ from autograder.exercises.recursion.given_trees import (
     LADDER,
     LEAF,
     OUTLOOK,
+    TOWN,
     WALKING_SLIPS,
     WIND,
 )
@@ -97,8 +98,8 @@ EXERCISE = Exercise(
     examples=[
         case(LEAF, {"hours": 6}),
         case(HOURS, {"hours": 6}),
-        case(HOURS, {"age": 20, "hours": 4}),
-        case(WIND, {"wind": "strong"}),
+        case(HOURS, {"age": 20, "hours": 4.49}),
+        case(TOWN, {"town": "York"}),
         case(OUTLOOK, {"wind": "strong", "outlook": "rain"}),
         case(OUTLOOK, {"outlook": "overcast", "wind": "strong"}),
         case(AGES, {"age": 3, "hours": 1}),

@@ -9,6 +9,7 @@ from autograder.checking import (
     Trial,
     Trials,
     any_of,
+    case,
     every_failure,
     gives,
     only_raises,
@@ -16,7 +17,7 @@ from autograder.checking import (
     same,
 )
 from autograder.checking.showing import show
-from autograder.exercises.recursion.given_trees import SHAPES, VISITING_SLIPS, any_tree
+from autograder.exercises.recursion.given_trees import SHAPES, TOWN, VISITING_SLIPS, any_tree
 from dtree_ref import Node, describe_branch, tree_rules
 from dtree_ref.node import walk
 
@@ -118,6 +119,12 @@ EXERCISE = Exercise(
     name="tree_rules",
     right=tree_rules,
     examples=SHAPES,
+    edge_cases=[
+        case(
+            Node("bus", "degrees", 0.0, {False: TOWN, True: Node("walk")}),
+            note="a threshold of zero, and capitals: `describe_branch` knows how to write them",
+        )
+    ],
     generate=any_tree,
     generated=4,
     accept=_accept,

@@ -43,7 +43,7 @@ EXERCISE = Exercise(
         case(29, 79, "yes"),
         case(31, 79, "yes"),
         case(31, 81, "no"),
-        case(18, 79.5, "no"),
+        case(18, 79.9, "no"),
         case(85, 60, "yes"),
     ],
     edge_cases=[

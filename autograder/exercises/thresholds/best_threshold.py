@@ -29,7 +29,7 @@ EXERCISE = Exercise(
     right=best_threshold,
     examples=[
         column([3, 4], ["no", "yes"]),
-        column([0, 10], [0, 1]),
+        column([0, -10], [1, 0]),
         column([1, 2, 3], [0, 0, 1]),
         column([1, 2, 3], ["no", "yes", "yes"]),
         column([1, 10, 2], [0, 1, 1]),
@@ -47,6 +47,7 @@ EXERCISE = Exercise(
         column([5], ["no"], note="a single row"),
         column([1, 2], ["yes", "yes"], note="the only candidate gains nothing"),
         column([1, 1, 2, 2], [0, 1, 0, 1], note="a mixed group in which no cut gains anything"),
+        column([*range(8)], [0, 1, 0, 1, 1, 0, 1, 1], note="gains that are very close"),
     ],
     generate=_worth_cutting,
     generated=6,

@@ -15,7 +15,7 @@ EXERCISE = Exercise(
         column([1, 10, 2]),
         column([1, 1, 2]),
         column([16, 3, 8, 3]),
-        column([0.5, -1.0, 0.25, 0.5]),
+        column([0.5, -0.25, 0.25, 0.5]),
         column([0.0003, 0.00001, 0.00002]),
     ],
     edge_cases=[

@@ -37,7 +37,7 @@ EXERCISE = Exercise(
         column([1, 2, 3], ["no", "yes", "yes"], 2),
         column([9, 1, 5, 2], ["a", "b", "c", "c"], 4.5),
         column([4, 4, 0, 7], [0, 1, 0, 1], 4),
-        column([0.5, -1.5, 0.25, 2.0], [7, 3, 12, 3], 0.4),
+        column([0.5, -1.5, -0.001, 2.0], [7, 3, 12, 3], 0),
     ],
     edge_cases=[
         column([1, 2], ["no", "yes"], 5, note="no row reaches the threshold"),

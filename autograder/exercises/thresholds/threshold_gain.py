@@ -59,13 +59,13 @@ EXERCISE = Exercise(
     name="threshold_gain",
     right=threshold_gain,
     examples=[
-        column([1, 2], ["no", "yes"], 1.5),
+        column([-1, 1], ["no", "yes"], 0),
         column([1, 2, 3, 4], [1, 1, 0, 0], 1.5),
         column([1, 2, 3, 4], [0, 0, 1, 0], 2.5),
         column([1, 2, 3], ["no", "yes", "yes"], 2),
         column([1, 2, 3, 4, 5], [0, 1, 0, 1, 1], 3),
         column([9, 1, 5, 2, 7], ["a", "b", "c", "a", "a"], 3.5),
-        column([0.5, -1.5, 0.25, 2.0], [7, 3, 3, 7], 0.4),
+        column([-0.25, -1.5, -0.5, 2.0], [7, 3, 3, 7], -0.4),
     ],
     edge_cases=[
         column([1, 2, 3], ["no", "yes", "yes"], 5, note="no row reaches the threshold"),
