@@ -49,7 +49,7 @@ def heading(node: Any) -> str:
 def answer(node: Node, key: Any) -> str:
     """The answer that leads down one branch."""
     if node.threshold is None:
-        return category_name(key)
+        return category_name(key, node.branches)
     if key not in (False, True):
         return repr(key)
     takes_blanks = node.blank_branch == key and node.threshold != inf

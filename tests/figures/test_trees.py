@@ -265,3 +265,8 @@ def test_bad_arguments_name_the_cause():
         draw_tree(tennis(), max_depth=-1)
     with pytest.raises(ValueError, match="no trees"):
         draw_trees({})
+
+
+def test_a_number_and_the_same_text_are_told_apart():
+    tree = Node("no", "code", None, {1: Node("no"), "1": Node("yes")})
+    assert {"1", '"1"'} <= set(texts(draw_tree(tree)))
